@@ -70,7 +70,7 @@ def check_fwi(ours, theirs):
 
 
 def check_ffdi(ours, theirs):
-    """The two KBDIs follow different conventions (see docs/indices.md), so they agree only closely."""
+    """The two KBDIs agree only closely: test_against_xclim.py lists their conventions."""
     assert np.median(np.abs(ours / theirs - 1)[:, 19:]) < 0.02
 
 

@@ -256,7 +256,7 @@ class OpenProject:
         -------
         DataFrame
             A row for each series of 24 months or more: `station`, `pollutant`, `slope` (µg/m³ a year,
-            CO in mg/m³), its 95 % `interval`, and the other columns that docs/summaries.md lists.
+            CO in mg/m³), its 95 % `interval`, and the other columns that docs/formats.md lists.
 
         Examples
         --------

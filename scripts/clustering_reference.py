@@ -1,101 +1,121 @@
 """Write docs/clustering-reference.md from the catalog. Run it after adding a method, distance or index."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from riskclass.cluster.catalog.distances import DISTANCES
-from riskclass.cluster.catalog.methods import METHODS, MOST_ROWS_SEARCHED_IN_PAIRS
+from riskclass.cluster.catalog.distances import DISTANCES, Distance
+from riskclass.cluster.catalog.methods import METHODS, MOST_ROWS_SEARCHED_IN_PAIRS, Method
 from riskclass.cluster.catalog.validity import EXTERNAL, INDICES, RULES, Index
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "clustering-reference.md"
-NEEDS = {"distances": "any distance", "points": "a Euclidean distance", "columns": "no number missing"}
-SEARCHED = {
-    "always": "yes",
-    "by default": "by the rule `auto`",
-    "small": f"up to {MOST_ROWS_SEARCHED_IN_PAIRS:,} rows",
-    "large": f"above {MOST_ROWS_SEARCHED_IN_PAIRS:,} rows",
-    "never": "no",
+GIVES = {
+    "tree": "These build a tree:",
+    "partition": "These cut the rows into groups directly:",
+    "memberships": "These give each row a share in every group:",
+    "dense regions": "These find dense regions:",
 }
-BEST = {"highest": "highest", "lowest": "lowest", "knee": "at its bend", "fall": "after its largest fall"}
+BEST = {"highest": "high", "lowest": "low", "knee": "bend", "fall": "fall"}
 
 
-def table(header: list[str], rows: Iterable[list[str]]) -> str:
-    lines = [header, ["---"] * len(header), *([f"`{name}`", *rest] for name, *rest in rows)]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+def listed(names: Iterable[str]) -> str:
+    *others, last = (f"`{name}`" for name in names)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
-def yes(flag: object) -> str:
-    return "yes" if flag else "no"
+def methods(test: Callable[[Method], object]) -> str:
+    return listed(name for name, method in METHODS.items() if test(method))
 
 
-def methods() -> str:
-    rows = (
-        [
-            method.name,
-            f"{method.title}. {method.summary}",
-            f"`{method.only_distance}`" if method.only_distance else NEEDS[method.needs],
-            method.gives,
-            f"{method.most_rows:,}" if method.most_rows else "no limit",
-            SEARCHED[method.searched],
-        ]
-        for method in METHODS.values()
+def distances(test: Callable[[Distance], object]) -> str:
+    return listed(name for name, distance in DISTANCES.items() if test(distance))
+
+
+def described(entry: Method | Index) -> str:
+    """The title is left out where the name already spells it."""
+    first_word = re.split(r"[ ']", entry.title)[0].lower()
+    is_spelt = re.sub(r"[-_]", "", entry.name).startswith(re.sub(r"[-_,]", "", first_word))
+    return f"{entry.summary}." if is_spelt else f"{entry.title}. {entry.summary}."
+
+
+def method_lists() -> str:
+    return "\n\n".join(
+        f"{heading}\n\n"
+        + "\n".join(f"- `{each.name}`: {described(each)}" for each in METHODS.values() if each.gives == gives)
+        for gives, heading in GIVES.items()
     )
-    return table(["Name", "What it does", "Needs", "Gives", "Most rows", "Tried by default"], rows)
 
 
-def distances() -> str:
-    rows = (
-        [
-            d.name,
-            d.formula,
-            d.takes,
-            d.scale,
-            yes(d.rescalable),
-            yes(d.takes_gaps),
-            yes(d.takes_weights),
-            yes(d.geometry),
-        ]
-        for d in DISTANCES.values()
+def row_limits() -> str:
+    limits = sorted({method.most_rows for method in METHODS.values() if method.most_rows})
+    return "; ".join(
+        f"{most:,} for {methods(lambda each, most=most: each.most_rows == most)}" for most in limits
     )
-    header = ["Name", "Definition", "Columns", "Scale", "Other scales", "Gaps", "Weights", "Euclidean"]
-    return table(header, rows)
+
+
+def formulas(*takes: str) -> str:
+    return "\n".join(f"- `{each.name}`: {each.formula}" for each in DISTANCES.values() if each.takes in takes)
 
 
 def indices(entries: Iterable[Index]) -> str:
-    rows = (
-        [i.name, f"{i.title}. {i.summary}" + ("" if i.verified else ". **Unverified**"), BEST[i.best]]
-        for i in entries
+    return "\n".join(
+        f"- `{each.name}` ({BEST[each.best]}{'' if each.verified else ', **unverified**'}): {described(each)}"
+        for each in entries
     )
-    return table(["Name", "What it measures", "Best"], rows)
 
 
 def page() -> str:
+    rules = "\n".join(f"- `{rule.name}`: {rule.summary}." for rule in RULES.values())
+    tied = ", ".join(f"`{m.name}` needs `{m.only_distance}`" for m in METHODS.values() if m.only_distance)
     return f"""# Clustering reference
 
-Every method, distance and index by name. [Clustering](clustering.md) says how to choose among them.
-`python scripts/clustering_reference.py` writes this page from `riskclass/cluster/catalog/`.
+[Clustering](clustering.md) says how to choose among these.
 
 ## Methods
 
-{methods()}
+{method_lists()}
+
+{methods(lambda m: m.needs == "points" and not m.only_distance)} need a Euclidean distance.
+{tied}, and {methods(lambda m: m.needs == "columns")} needs a table with no number missing.
+
+The most rows allowed are {row_limits()}.
+
+If you name no method, riskclass tries {methods(lambda m: m.searched == "always")},
+and under the default rule {methods(lambda m: m.searched == "by default")}.
+Up to {MOST_ROWS_SEARCHED_IN_PAIRS:,} rows it adds {methods(lambda m: m.searched == "small")},
+and above that {methods(lambda m: m.searched == "large")}.
 
 ## Distances
 
-For binary columns, a counts those that are 1 in both rows, b and c those that differ, and d those that are
-0 in both. "Euclidean" marks the distances that Ward, k-means and the other methods of means accept.
+These compare numbers, which are standardised first for all but
+{distances(lambda d: d.takes == "numbers" and d.scale != "standard")}.
+You can choose another scale for all but {distances(lambda d: d.takes == "numbers" and not d.rescalable)}.
 
-{distances()}
+{formulas("numbers")}
+
+These compare binary columns, where a counts those that are 1 in both rows, b and c those that differ, and d
+those that are 0 in both:
+
+{formulas("binary")}
+
+These compare categories, and {distances(lambda d: d.takes == "anything")} any mixture of columns:
+
+{formulas("categories", "anything")}
+
+{distances(lambda d: d.geometry)} count as Euclidean.
+All allow gaps but {distances(lambda d: not d.takes_gaps)}.
+All take weights but {distances(lambda d: not d.takes_weights)}.
 
 ## Indices of a grouping
 
-Any of these can choose the method and k (`choose_by`), except those marked **Unverified**: their published
-definition could not be confirmed, so they are only shown, and may differ from other software's.
+The brackets say where an index is best: when high, when low, at its bend, or after its largest fall. Any can
+choose the method and k, except the **unverified**, whose published definition we could not confirm.
 
 {indices(INDICES.values())}
 
 ## Other rules for choosing k
 
-{table(["Name", "What it does"], ([rule.name, rule.summary] for rule in RULES.values()))}
+{rules}
 
 ## Indices of agreement with known classes
 

@@ -1,7 +1,6 @@
 """Write the manual's reference pages from the code. Run it after changing a command, setting or docstring."""
 
 import inspect
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
@@ -22,19 +21,16 @@ DOCS = Path(__file__).resolve().parents[1] / "docs"
 COMMANDS_INTRO = """\
 # Commands
 
-Results go to standard output, and progress and logs to standard error. Every command takes `--help`, and
-`--json` to print its result as one JSON document. Those that work on a project take `--config FILE` or
-`-c FILE`, which is `riskclass.yaml` by default.
+`riskclass COMMAND --help` explains every option. These mean the same wherever they appear:
 
-| Exit status | Meaning |
-|---|---|
-| 0 | Done |
-| 1 | Failed; for `status`, unhealthy |
-| 2 | Bad usage, config or input |
-| 3 | Done in part: a source, a subject or an alert failed, and the rest was published |
+- `--json` prints the result of any command as [one JSON document](formats.md).
+- `--config FILE`, or `-c FILE`, names a config other than `riskclass.yaml`.
+- `--date`, `--from` and `--to` take days, written as `2025-07-10`.
+- `--scheduler ADDRESS` sends the work to a [Dask cluster](daemon.md#large-networks).
 
-`export` prints `station,time,variable,value` for readings (UTC; the preferred source's for each hour),
-`station,date,index,value,class` for fire, and `station,year,pollutant,statistic,value` for air.
+Results go to standard output, and progress and logs to standard error. The exit status is 0 when the work is
+done, 1 when it failed, and 2 for bad usage, config or input. It is 3 when a source, a subject or an alert
+failed, and the rest was published.
 """
 
 CONFIG_INTRO = """\
@@ -54,7 +50,7 @@ A config needs `fire:`, `air:` or both. Paths are relative to the file. The stor
 products to `reports`. Values such as `NO`, `0123` and `15:00` need no quotes. A repeated or unknown key is
 an error. A config may have 1 MB, 100,000 values and 20 levels.
 
-Below is every key with its default. The name of a section links to the page that explains it.
+Below is every key with its default. Each section links to the page that explains it.
 """
 
 API_INTRO = """\
@@ -64,11 +60,29 @@ API_INTRO = """\
 """
 
 COMMON_OPTIONS = {"--help", "--json", "--config"}
-LONG_CHOICE = re.compile(r"One of: ([\w-]+, ){6,}[\w-]+\.")
+COMMAND_PAGES = {
+    "demo": "../README.md#the-demo",
+    "init": "your-data.md",
+    "ingest": "your-data.md",
+    "calibrate": "classes.md",
+    "map": "maps.md",
+    "run": "daemon.md",
+    "override": "desk.md#changing-a-class",
+    "release": "desk.md#reviewing-maps-before-they-go-out",
+    "summary": "summaries.md",
+    "trends": "summaries.md#trends",
+    "groups": "station-groups.md",
+    "cluster": "clustering.md",
+    "verify": "verification.md",
+    "export": "formats.md#exports",
+    "daemon": "daemon.md",
+    "status": "daemon.md#health",
+    "check": "daemon.md#mending-the-store",
+    "restore": "daemon.md#getting-readings-back",
+}
 SHARED_KEYS = {TableFormat: ("any table", "your-data.md"), Service: ("any service", "services.md")}
 LEFT_TO_DATA: dict[tuple[type[BaseModel], str], str] = {
-    (Fire, "index"): " (`fdi_drought` where rain is known; `fdi` if not, or if you name `limits` or `scope`)",
-    (Fire, "scope"): " (`adjusted`; `shared` if you name `limits`, or an `index` other than `fdi_drought`)",
+    (Fire, key): " ([it depends](classes.md#the-default))" for key in ("index", "scope")
 }
 """Defaults that depend on the data and on other keys."""
 
@@ -88,7 +102,7 @@ PAGES = {
     "fire.season": "classes.md",
     "fire.map": "maps.md",
     "fire.review": "desk.md",
-    "fire.cap": "desk.md",
+    "fire.cap": "formats.md",
     "fire.records": "verification.md",
     "fire.official": "verification.md",
     "air": "air.md",
@@ -97,35 +111,34 @@ PAGES = {
     "schedule": "daemon.md",
     "alerts": "daemon.md",
     "looks": "maps.md",
-    "language": "language.md",
+    "language": "maps.md",
 }
 
 
 def commands_page() -> str:
-    parts = [COMMANDS_INTRO]
+    rows = ["| Command | What it does | What it takes |", "|---|---|---|"]
     for name, command in typer.main.get_command(app).commands.items():
-        context = typer.Context(command, info_name=name)
-        records = [
-            each.get_help_record(context) for each in command.params if not COMMON_OPTIONS & set(each.opts)
-        ]
-        lines = [f"- `{usage}` {short_help(meaning)}" for usage, meaning in filter(None, records)]
-        parts += [f"## {name}\n", f"{command.help}\n", *lines, ""]
-    return "\n".join(parts)
+        options = [usage_of(each) for each in command.params if not COMMON_OPTIONS & set(each.opts)]
+        purpose = command.help.split("\n")[0]
+        rows.append(f"| [`{name}`]({COMMAND_PAGES[name]}) | {purpose} | {', '.join(options)} |")
+    return "\n".join([COMMANDS_INTRO, *rows, ""])
 
 
-def short_help(text: str) -> str:
-    return LONG_CHOICE.sub("See [the list](clustering-reference.md).", " ".join(text.split()))
+def usage_of(parameter: Any) -> str:
+    """An option's name, or what stands for an argument."""
+    name = parameter.opts[0]
+    return f"`{name if name.startswith('--') else name.upper()}`"
 
 
 def config_page() -> str:
-    rows = ["| Section | Keys (default) |", "|---|---|"]
-    for place, model in sections(Config, ""):
-        title = f"[`{place}`]({page_of(place)})" if place else "Top level"
-        rows.append(f"| {title} | {keys_of(model)} |")
-    rows += [
-        f"| [{name.capitalize()}]({page}) | {keys_of(base)} |" for base, (name, page) in SHARED_KEYS.items()
+    lines = [
+        f"- {f'[`{place}`]({page_of(place)})' if place else 'At the top'}: {keys_of(model)}"
+        for place, model in sections(Config, "")
     ]
-    return "\n".join([CONFIG_INTRO, *rows, ""])
+    lines += [
+        f"- [{name.capitalize()}]({page}): {keys_of(base)}" for base, (name, page) in SHARED_KEYS.items()
+    ]
+    return "\n".join([CONFIG_INTRO, *lines, ""])
 
 
 def keys_of(model: type[BaseModel]) -> str:

@@ -1,4 +1,9 @@
-"""Bring the Greek catalogue into line with the source, and list what is left to translate."""
+"""Bring the Greek catalogue into line with the source, and list what is left to translate.
+
+Run it after adding or rewording a message. A reworded message keeps its old Greek, marked `fuzzy`, until you
+correct it and delete that mark. Write whole sentences with named fields; names and dates arrive in the
+nominative. There is nothing to compile.
+"""
 
 import sys
 from pathlib import Path
@@ -8,6 +13,10 @@ from babel.messages.extract import extract_from_dir
 
 PACKAGE = Path(__file__).parents[1] / "riskclass"
 CATALOGUE = PACKAGE / "locale" / "el.po"
+HEADER = """\
+# Greek for the maps, reports, site and alerts of riskclass.
+# Translated by a language model, and not reviewed by a native speaker.
+# scripts/update_catalogue.py says how to change it."""
 EXTRACTORS = [("**.py", "python"), ("**.html", "jinja2")]
 
 
@@ -32,6 +41,7 @@ def is_translated(message: Message) -> bool:
 
 def main() -> int:
     catalogue = stored()
+    catalogue.header_comment = HEADER
     # A reworded message gets its old translation, marked fuzzy, to start from.
     catalogue.update(extracted(), update_creation_date=False)
     for message in catalogue:

@@ -19,21 +19,43 @@ Kinds = Mapping[str, str | Sequence[Any]]
 class Options:
     """Settings of single methods. None leaves the choice to the method.
 
+    Parameters
+    ----------
+    starts
+        The random starts of kmeans: 100, falling to 10 at 1,000 rows.
+    start
+        For kmeans, fcm and gmm: centres in the table's units, or the method whose groups to refine.
+    max_iterations
+        300 for kmeans, 1,000 for fcm, and 500 for gmm and fanny.
+    tolerance
+        The change at which to stop: 0 in a centre of kmeans, 1e-5 in a membership of fcm and 1e-6 of fanny,
+        and 1e-4 in the mean log-likelihood of gmm. On large tables the first two are 0.001.
+    fuzziness
+        The exponent of fcm and fanny: 2, or as low as 1.1 if groups would coincide.
+    covariance
+        For gmm: full, tied, diag or spherical. It is full up to 30 columns if the rows allow, or else diag.
+    samples
+        How many samples clara draws.
+    radius
+        For dbscan, in units of the distance: by default, the bend in the neighbours' distances.
+    min_size
+        The rows that make a dense region for dbscan and hdbscan: 1 % of all, and usually at least 5.
+
     Examples
     --------
     >>> cluster.group([1, 2, 10, 12], options=cluster.Options(start=[[0], [9]])).method
     'kmeans'
     """
 
-    starts: int | None = None  # kmeans: random starts
-    start: Any = None  # kmeans, fcm, gmm: centres in the table's units, or the method whose groups to refine
-    max_iterations: int | None = None  # kmeans, fcm, gmm, fanny
-    tolerance: float | None = None  # the same four: the change at which to stop
-    fuzziness: float | None = None  # fcm, fanny: the exponent of the memberships
-    covariance: str | None = None  # gmm: one of COVARIANCES
-    samples: int = 50  # clara
-    radius: float | None = None  # dbscan, in units of the distance
-    min_size: int | None = None  # dbscan, hdbscan: the rows that make a dense region
+    starts: int | None = None
+    start: Any = None
+    max_iterations: int | None = None
+    tolerance: float | None = None
+    fuzziness: float | None = None
+    covariance: str | None = None
+    samples: int = 50
+    radius: float | None = None
+    min_size: int | None = None
 
     def __post_init__(self) -> None:
         least = {"starts": 1, "max_iterations": 1, "samples": 1, "min_size": 2, "tolerance": 0}

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 PAGE = "index.html"
 LATEST_FORMAT = 1
-"""docs/site.md lists the fields of latest.json, which are a promise."""
+"""docs/formats.md lists the fields of latest.json, which are a promise."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,20 @@
-"""Agreement with xclim on seeded weather, wherever the conventions are the same."""
+"""Agreement with xclim on seeded weather, wherever the conventions are the same.
+
+These conventions differ:
+
+                                          riskclass            xclim 1.0
+    KBDI: rain lost from each wet spell   5.08 mm              5 mm
+    KBDI: order within a day              rain, then drying    drying, then rain
+    KBDI: constant of the yearly rain     0.001736             0.00173
+    KBDI below 6.8 °C                     no drying            the deficit falls
+    KBDI's start                          100 mm               0
+    Latitude bands of DMC                 ±10° and ±30°        ±15° and ±30°
+    Latitude bands of DC                  ±20°                 ±15°
+    DC's equatorial term                  1.4                  1.39
+    With overwintering, a record begins   in season            out of season
+    Missing rain                          the day is skipped   dry
+    Missing temperature                   the day is skipped   the rest is blank
+"""
 
 import numpy as np
 import pytest

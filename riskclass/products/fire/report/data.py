@@ -1,4 +1,4 @@
-"""A day's fire danger for other programs. docs/maps.md lists the fields, which are a promise."""
+"""A day's fire danger for other programs. docs/formats.md lists the fields, which are a promise."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
