@@ -1,12 +1,13 @@
 """What a column of rain holds, and from that the rain that fell between its rows.
 
-Loggers and publishers also give counters that are reset now and then, totals for the last hour or day in
+Loggers and publishers also give counters that are reset now and then, totals for the last few hours in
 rows that come more often, and special reports that repeat the hour's rain so far. Added up as they stand,
 these give many times the true rain, and so too low a danger.
 """
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -27,6 +28,8 @@ _RATE = re.compile(r"\b(rate|intensi)")
 _ENOUGH_ROWS = 12
 _LONGEST_EVEN_RAIN = 12 * HOUR
 _TRIED_ROWS, _TRIED_FALLS = 5000, 40
+_LONGEST_WINDOW = 7 * DAY
+_DRIZZLE = 0.5
 _ROUNDING = 0.11
 """In mm. Totals converted from inches do not add up exactly."""
 
@@ -82,6 +85,8 @@ class Totals:
         if column.cumulative is False:
             return "amounts", 0
         if len(changes.falls) >= 3 and changes.wet >= 8:
+            if (found := self._window_of_showers()) and not changes.are_spread:
+                return "rolling", found
             for tried in (DAY, HOUR):  # The longer first, as a day's total is also one of 24 like hours.
                 if tried >= 3 * self.step and self._share_rolled_off(tried) >= 0.9 and not changes.are_spread:
                     return "rolling", tried
@@ -114,6 +119,35 @@ class Totals:
         amounts[1:][(np.diff(self.time) > DAY + self.step) & (amounts[1:] > 0)] = np.nan
         amounts[0] = np.nan if self.value[0] else 0
         return amounts
+
+    def _window_of_showers(self) -> int:
+        """The seconds that each value covers if they are rolling totals, or else 0.
+
+        Totals over n rows, taken end to end, add up to a shower's rain whichever of its first n rows they
+        start from. Rain that fell row by row does that only by chance.
+        """
+        showers = self._showers()
+        if len(showers) < 2:
+            return 0
+        lengths = list(map(len, showers))
+        shower, row = np.arange(len(showers)).repeat(lengths), np.concatenate(list(map(np.arange, lengths)))
+        longest = min(sorted(lengths)[len(showers) // 5], _LONGEST_WINDOW // self.step)
+        for rows in range(longest, 1, -1):  # The longer first, as a total of 6 hours is also two of 3.
+            sums = np.bincount(shower * rows + row % rows, np.concatenate(showers), len(showers) * rows)
+            agree = np.count_nonzero(np.ptp(sums.reshape(-1, rows), axis=1) <= _ROUNDING)
+            if agree >= 0.8 * len(showers):
+                return rows * self.step
+        return 0
+
+    def _showers(self) -> list[Floats]:
+        """The first wet spells that are more than drizzle, have a dry row at each end, and lack no row."""
+        edges = np.flatnonzero(np.diff(self.value > 0))[int(self.value[0] > 0) :].tolist()
+        showers = (
+            self.value[before + 1 : last + 1]
+            for before, last in zip(edges[::2], edges[1::2], strict=False)
+            if round((self.time[last + 1] - self.time[before]) / self.step) == last + 1 - before
+        )
+        return list(islice((shower for shower in showers if shower.max() > _DRIZZLE), _TRIED_FALLS))
 
     def _share_rolled_off(self, window: int) -> float:
         """Of the times that the total falls, how often it is by the rain that has just left the window.

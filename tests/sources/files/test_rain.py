@@ -69,6 +69,15 @@ def test_the_values_alone_tell_what_they_are(read, seed, step, form):
     assert found[1 - len(rain) :].to_numpy() == pytest.approx(rain[1:].to_numpy(), abs=1e-6)
 
 
+@pytest.mark.parametrize("hours", [2, 3, 5, 6, 12, 36])
+def test_a_rolling_total_of_any_window_is_told_from_its_values(read, hours):
+    rain = showers(hours, "1h", count=8)
+    totals = rain.rolling(hours, min_periods=1).sum()
+    assert read(totals).to_numpy() == pytest.approx(rain.to_numpy(), abs=1e-6)
+    assert read(totals, cumulative=False).sum() == pytest.approx(totals.sum())
+    assert read(totals.drop(totals.idxmax())).sum() < 1.3 * rain.sum()
+
+
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(
     ("header", "form"),
