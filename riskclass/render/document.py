@@ -208,10 +208,11 @@ def write_pdf(document: Document, path: Path) -> None:
 
 @cache
 def _fonts() -> "Fonts":
-    from matplotlib import get_data_path
     from typst import Fonts
 
-    return Fonts(include_system_fonts=False, font_paths=[Path(get_data_path(), "fonts", "ttf")])
+    from riskclass.render.maps.lettering import font_folder
+
+    return Fonts(include_system_fonts=False, font_paths=[font_folder()])
 
 
 def _as_json(document: Document, root: Path) -> str:

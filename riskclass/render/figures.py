@@ -1,10 +1,10 @@
-"""The house style of figures, and their way into documents and PNG files."""
+"""The house style of figures, and their way into documents."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
-from io import StringIO
+from io import BytesIO, StringIO
 from threading import RLock
 from typing import Any
 
@@ -14,12 +14,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.dates import date2num
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
-from PIL import Image
 
 from riskclass.i18n import format_day
 from riskclass.render.document import Picture
 from riskclass.render.palette import GROUP_COLOURS, INK, MUTED, RULE
-from riskclass.render.png import png
 
 MM_PER_INCH = 25.4
 
@@ -67,7 +65,9 @@ class _NotebookFigure(Figure):
     """A notebook shows a plain Figure only once pyplot has been loaded."""
 
     def _repr_png_(self) -> bytes:
-        return png(pixels(self, self.dpi))
+        with house_style():
+            self.savefig(png := BytesIO(), format="png", dpi=200)
+        return png.getvalue()
 
 
 def new_figure(width: float = 180, height: float = 70, *, arranged: bool = True) -> Figure:
@@ -95,12 +95,3 @@ def picture(figure: Figure, caption: str = "") -> Picture:
     figure.savefig(svg, format="svg", dpi=200, metadata={"Date": None})
     data = _NOT_IN_XML.sub("", svg.getvalue()).encode()
     return Picture(data, "svg", caption, figure.get_figwidth() * MM_PER_INCH)
-
-
-@house_style()
-def pixels(figure: Figure, dpi: float = 200) -> Image.Image:
-    figure.set_dpi(dpi)
-    canvas = FigureCanvasAgg(figure)
-    canvas.draw()  # type: ignore[no-untyped-call]
-    size = canvas.get_width_height()
-    return Image.frombuffer("RGBX", size, canvas.buffer_rgba())  # type: ignore[no-untyped-call]

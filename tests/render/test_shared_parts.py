@@ -12,10 +12,12 @@ from riskclass.geo.region import load_region
 from riskclass.products.fire.report.classes import danger_classes
 from riskclass.render import document as doc
 from riskclass.render.figures import house_style, new_figure, picture
-from riskclass.render.maps.base import BaseMap, _name_point
+from riskclass.render.maps.base import BaseMap, name_point
 from riskclass.render.maps.content import LegendEntry, MapContent, Marker, Symbol
 from riskclass.render.maps.labels import Room, centred, spread_apart
+from riskclass.render.maps.marks import POINTS_PER_MM
 from riskclass.render.maps.sheet import map_picture
+from riskclass.render.maps.vectors import figure_of
 from riskclass.stations import Station
 
 AWKWARD = ["<script>", '#import "x"', "$x^{$", "=1+1", "../a", "*Αθήνα*"]
@@ -71,27 +73,28 @@ def test_a_class_keeps_the_wording_that_is_not_replaced():
     assert (own.label, own.readiness) == ("5 Extreme", usual.readiness)
 
 
-def test_labels_in_a_crowd_neither_collide_nor_leave_the_map():
+@pytest.mark.parametrize("zoom", [1, 1.6])
+def test_labels_in_a_crowd_neither_collide_nor_leave_the_map(zoom):
     greece = load_region(RegionSetting(country="GR"))
     markers = [
         Marker(22 + at % 6 / 3, 38 + at // 6 / 3, f"$x^{{$ {at}", Symbol("#ff0000")) for at in range(36)
     ]
     content = MapContent(markers, badges={area.id: Symbol("#ffff00", "3", "s") for area in greece.areas})
-    with house_style():
-        figure = new_figure(180, 150, arranged=False)
-        BaseMap(greece, frames_of(greece, [ATHENS.lon], [ATHENS.lat])).draw(figure, content)
-        boxes = {text.get_text(): text.get_window_extent().padded(-1) for text in figure.axes[0].texts}
-    assert {"Crete", "$x^{$ 0", "100 km", "N"} <= boxes.keys()
+    base = BaseMap(greece, frames_of(greece, [ATHENS.lon], [ATHENS.lat]))
+    figure = figure_of(base.marks(content, zoom), 180 * POINTS_PER_MM, 150 * POINTS_PER_MM)
+    names = [text for text in figure.axes[0].texts if text.get_path_effects()]
+    boxes = {text.get_text(): text.get_window_extent().padded(-zoom) for text in names}
+    assert {text.get_size() for text in names} == {6.2 * zoom}
+    assert {"Crete", "$x^{$ 0", "100 km" if zoom == 1 else "200 km", "N"} <= boxes.keys()
     assert not any(one.overlaps(other) for one, other in combinations(boxes.values(), 2))
     assert all(figure.bbox.contains(*corner) for box in boxes.values() for corner in box.corners())
 
 
 def test_an_urgent_name_gets_out_of_a_crowd_of_markers():
-    axes, room = new_figure(80, 80).add_subplot(), Room(200, 200)
-    room.take([centred(100, 100, 70, 70)], crossable=True)
-    for name, is_urgent in (("calm", False), ("urgent", True)):
-        _name_point(axes, room, name, np.array([100.0, 100]), 4, is_urgent)
-    assert [text.get_text() for text in axes.texts] == ["urgent"]
+    room, point = Room(200, 200), np.array([100.0, 100])
+    room.take(centred(point, 70, 70), crossable=True)
+    assert not name_point(room, "calm", point, 4, is_urgent=False)
+    assert name_point(room, "urgent", point, 4, is_urgent=True)[-1].line == "urgent"
 
 
 def test_a_map_in_a_report_has_its_legend(tmp_path):

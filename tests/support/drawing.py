@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 from matplotlib.figure import Figure
-from PIL import Image
 
-from riskclass.render.maps.sheet import Sheet
+from riskclass.render.maps.base import BaseMap
 
 _save = Figure.savefig
 
@@ -19,10 +18,6 @@ def _save_blank(figure, file, **options):
         file.write('<svg xmlns="http://www.w3.org/2000/svg" width="180" height="70"/>')
     else:
         _save(figure, file, **options)
-
-
-def _blank_sheet(*_):
-    return Sheet(Figure(), Image.new("RGBX", (64, 64)), (0, 0, 64, 64))
 
 
 @contextmanager
@@ -37,7 +32,7 @@ def blank_pictures():
     """Neither those figures nor the daily maps are drawn."""
     with (
         blank_charts(),
-        patch("riskclass.products.fire.report.map.map_sheet", _blank_sheet),
-        patch("riskclass.products.air.report.map.map_sheet", _blank_sheet),
+        patch.object(BaseMap, "marks", lambda *_: []),
+        patch("riskclass.render.maps.sheet._PIXELS_PER_MM", 0.5),
     ):
         yield

@@ -1,90 +1,65 @@
-"""Lines of text on a map. Lengths are in points."""
+"""The typeface of maps and documents, and the room that text takes in it. Lengths are in points."""
 
 from functools import cache, lru_cache
-from typing import Any, Literal
+from importlib.util import find_spec
+from pathlib import Path
 
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.backend_bases import RendererBase
-from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.colors import to_rgba
-from matplotlib.font_manager import FontProperties
-from matplotlib.path import Path
-from matplotlib.patheffects import withStroke
-from matplotlib.text import Text
-from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D
+from PIL.ImageFont import FreeTypeFont
 
-from riskclass.render.palette import INK
-
-_HALO, _HALO_WIDTH = "#ffffffe8", 2
-_EM = text_to_path.FONT_SCALE
-"""The size at which outlines are made."""
+_EM = 1024
 
 
-def write_line(
-    axes: Axes,
-    line: str,
-    x: float,
-    baseline: float,
-    size: float,
-    *,
-    bold: bool = False,
-    color: str = INK,
-    align: Literal["left", "center"] = "left",
-    halo: bool = False,
-) -> None:
-    style: dict[str, Any] = {"color": color, "horizontalalignment": align, "clip_on": False}
-    text = _Line(x, baseline, line, size=size, weight="bold" if bold else "normal", **style)
-    if halo:
-        text.set_path_effects([withStroke(linewidth=_HALO_WIDTH, foreground=_HALO)])
-        text.set_zorder(6)
-    axes.add_artist(text)
+@cache
+def font_folder() -> Path:
+    """Matplotlib ships DejaVu Sans. Importing it to ask where would take longer than drawing a map."""
+    package = find_spec("matplotlib")
+    assert package
+    assert package.origin
+    return Path(package.origin).parent / "mpl-data" / "fonts" / "ttf"
 
 
-class _Line(Text):
-    """As pixels it is drawn from a kept outline, since laying text out anew would be most of a map's cost."""
-
-    def draw(self, renderer: RendererBase) -> None:
-        if not isinstance(renderer, RendererAgg) or not self.get_visible():
-            return super().draw(renderer)
-        outline, width = _outline(self.get_text(), self.get_fontweight() == "bold")
-        scale = renderer.points_to_pixels(float(self.get_fontsize())) / _EM  # type: ignore[no-untyped-call]
-        x, y = self.get_transform().transform(self.get_position())
-        x -= width * scale / 2 if self.get_horizontalalignment() == "center" else 0
-        place = Affine2D.from_values(scale, 0, 0, scale, x, round(y))
-        pen = renderer.new_gc()
-        pen.set_snap(False)
-        if self.get_path_effects():
-            pen.set_foreground(_HALO)
-            pen.set_linewidth(_HALO_WIDTH)
-            renderer.draw_path(pen, outline, place)  # type: ignore[no-untyped-call]
-        pen.set_linewidth(0)
-        renderer.draw_path(pen, outline, place, to_rgba(self.get_color()))  # type: ignore[no-untyped-call]
-        return None
-
-
-@lru_cache(maxsize=4096)
-def _outline(line: str, bold: bool) -> tuple[Path, float]:
-    if not line.strip():
-        return Path([(0, 0)]), 0
-    points, codes = text_to_path.get_text_path(_font(bold), line)
-    return Path(points, codes), float(np.asarray(points)[:, 0].max())
+@lru_cache(maxsize=64)
+def font(size: float, bold: bool) -> FreeTypeFont:
+    return FreeTypeFont(font_folder() / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"), size)
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
     """Of the longest line. Kerning, which is left out, would make it a little less."""
-    return max(sum(_advance(letter, bold) for letter in line) for line in text.split("\n")) * size / _EM
+    return _width(text, bold) * size / _EM
+
+
+@lru_cache(maxsize=4096)
+def _width(text: str, bold: bool) -> float:
+    return max(sum(_advance(letter, bold) for letter in line) for line in text.split("\n"))
 
 
 @cache
 def _advance(letter: str, bold: bool) -> float:
-    def width(text: str) -> float:
-        return text_to_path.get_text_width_height_descent(text, _font(bold), ismath=False)[0]
-
-    return width(f"|{letter}|") - width("||")
+    return font(_EM, bold).getlength(letter)
 
 
-@cache
-def _font(bold: bool) -> FontProperties:
-    return FontProperties(family="DejaVu Sans", size=_EM, weight="bold" if bold else "normal")
+@lru_cache(maxsize=256)
+def ink_of(line: str, bold: bool) -> tuple[float, float]:
+    """How far above the baseline the middle of the ink is, and its longer side, as shares of the size."""
+    left, top, right, bottom = font(_EM, bold).getbbox(line, anchor="ls")
+    return -(top + bottom) / 2 / _EM, max(0.9 * (right - left), bottom - top) / _EM
+
+
+def wrapped(text: str, width: float, size: float, bold: bool = False) -> list[str]:
+    """Break text into lines of about this width."""
+    lines: list[str] = []
+    room = 0.0
+    for word in text.split():
+        needed = text_width(f"{word} ", size, bold)
+        if lines and needed <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+            room = width
+        room -= needed
+    return lines
+
+
+def shortened(text: str, most: int = 32) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[: most - 1]}…"

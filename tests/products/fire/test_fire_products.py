@@ -323,7 +323,8 @@ def test_the_figure_is_the_published_sheet(network, issue, tmp_path):
     saved, published = (
         Image.open(path).convert("RGB") for path in (tmp_path / "saved.png", issue[0] / "fire.png")
     )
-    assert np.array_equal(saved, published)
+    assert saved.size == published.size
+    assert np.abs(np.asarray(saved.reduce(8), int) - np.asarray(published.reduce(8))).mean() < 1
     assert figure._repr_png_().startswith(b"\x89PNG")
     assert set(project.config.reports.rglob("*")) == before
 

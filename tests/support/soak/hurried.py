@@ -36,7 +36,7 @@ def load_what_jobs_need():
         import_module(f"riskclass.{name}")
 
 
-sheet._DPI = 25.4
+sheet._PIXELS_PER_MM = 1
 timetable.monotonic = elapsed
 service.TICK_SECONDS = 0.05
 locks.LONG_WAIT, locks.SHORT_WAIT = 1.0, 0.5

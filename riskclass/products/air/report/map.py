@@ -12,8 +12,8 @@ from riskclass.products.air.report import words
 from riskclass.render.document import Imprint
 from riskclass.render.maps.base import BaseMap
 from riskclass.render.maps.content import LegendEntry, MapContent, Marker, Symbol
-from riskclass.render.maps.labels import shortened
-from riskclass.render.maps.sheet import Sheet, SheetText, map_sheet
+from riskclass.render.maps.lettering import shortened
+from riskclass.render.maps.sheet import Sheet, SheetText
 from riskclass.render.palette import MUTED, NO_DATA
 from riskclass.render.words import name_of
 
@@ -42,7 +42,7 @@ def air_map(air: AirDay, region: Region, title: str, imprint: Imprint) -> Sheet:
     notes = [words.headline(air), " ".join(filter(None, covers))]
     text = SheetText(title, subtitle, imprint, _(wording.title), legend, _key(air), notes=notes)
     base = BaseMap(region, [frame_around(*positions([one.station for one in air.stations]))], height=140)
-    return map_sheet(base, MapContent([_marker(one, wording, common) for one in air.stations]), text)
+    return Sheet(base, MapContent([_marker(one, wording, common) for one in air.stations]), text)
 
 
 def _common_cause(air: AirDay) -> str | None:

@@ -10,8 +10,7 @@ from itertools import chain
 from math import ceil
 from pathlib import Path
 from statistics import median_low
-
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING
 
 from riskclass.atomic import write_json
 from riskclass.blocks import blocks_of
@@ -43,6 +42,9 @@ from riskclass.render.gis import geojson_geometries
 from riskclass.render.maps.base import BaseMap
 from riskclass.render.maps.sheet import Sheet
 from riskclass.workers import capacity, spread
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 DAYS_IN_A_BLOCK = 8
 """One worker draws so many days, or up to twice as many. They share a grid, its weights and a base map."""
@@ -103,7 +105,7 @@ def _issue_each(
     return chain.from_iterable(parts)
 
 
-def fire_figure(project: Project, day: date) -> Figure:
+def fire_figure(project: Project, day: date) -> "Figure":
     """The sheet that fire.png shows. Raises NoDataError without class limits, or a value on that day."""
     stations = current_days(project, (day, day))
     series = _MapSeries(
@@ -111,7 +113,7 @@ def fire_figure(project: Project, day: date) -> Figure:
     )
     compiler = series.compiler(stations, day, day)
     writer = BulletinWriter(project, compiler)
-    return writer.sheet(writer.wording(compiler.bulletin(day))).figure
+    return writer.sheet(writer.wording(compiler.bulletin(day))).figure()
 
 
 def calibration_in_use(project: Project) -> Calibration:

@@ -21,7 +21,7 @@ from riskclass.products.fire.report.words import (
 from riskclass.products.fire.surface import AreaDanger
 from riskclass.quality.verdicts import worded
 from riskclass.render import document as doc
-from riskclass.render.maps.labels import shortened
+from riskclass.render.maps.lettering import shortened
 from riskclass.render.maps.sheet import Sheet
 from riskclass.render.palette import NO_DATA, tint
 from riskclass.render.words import DASH, fixed, name_of, short_day

@@ -10,8 +10,8 @@ from riskclass.products.fire.briefing import Briefing
 from riskclass.products.fire.bulletin import AreaLine, StationDanger
 from riskclass.products.fire.report.words import Wording, area_mark, class_mark, station_named
 from riskclass.render import document as doc
-from riskclass.render.maps.content import POINTS_PER_MM
-from riskclass.render.maps.labels import shortened, wrapped
+from riskclass.render.maps.lettering import shortened, wrapped
+from riskclass.render.maps.marks import POINTS_PER_MM
 from riskclass.render.maps.sheet import Sheet
 from riskclass.render.palette import WARNING
 from riskclass.render.words import DASH, fixed, name_of
@@ -77,16 +77,22 @@ def front_page(words: Wording, sheet: Sheet) -> list[doc.Block]:
     # The map gives way so that all of the highest class is named.
     highest = depths[sum(row.danger_class == rows[0].danger_class for row in rows) - 1]
     count = max(1, bisect_right(depths, min(max(_USUAL_TABLE, highest), room - _SMALLEST_MAP)))
-    picture, (left, upper, right, lower) = sheet.map_alone(), sheet.map_box
-    width = max(_SMALLEST_MAP / 2, room - depths[count - 1]) * (right - left) / (lower - upper)
+    width = max(_SMALLEST_MAP / 2, room - depths[count - 1]) * sheet.base.width / sheet.base.height
     return [
         *callouts,
-        replace(picture, width=min(picture.width or width, width)),
+        _naming_only(rows[:count], sheet).map_alone(width=width),
         _legend(words),
         _table(words, rows[:count], columns, left_out=sum(len(row.names) for row in rows[count:])),
         doc.Paragraph(notes, small=True),
         doc.PageBreak(),
     ]
+
+
+def _naming_only(rows: Sequence[_Row], sheet: Sheet) -> Sheet:
+    """So small a map has room for the names of the table's stations, but not for all."""
+    named = {name_of(row.station.station) for row in rows if row.station}
+    markers = [each if each.label in named else replace(each, label="") for each in sheet.content.markers]
+    return replace(sheet, content=replace(sheet.content, markers=markers))
 
 
 def change_cell(change: int | None) -> doc.Cell:

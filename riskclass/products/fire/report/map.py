@@ -1,7 +1,6 @@
 """The maps of fire danger, of the terrain class and of the risk that they make together."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +17,7 @@ from riskclass.render.document import Block, Cell, Heading, PageBreak, Paragraph
 from riskclass.render.gis import reprojected, write_class_geotiff
 from riskclass.render.maps.base import BaseMap
 from riskclass.render.maps.content import Fill, LegendEntry, MapContent, Marker, Raster, Symbol, class_image
-from riskclass.render.maps.sheet import Sheet, SheetText, map_sheet
+from riskclass.render.maps.sheet import Sheet, SheetText
 from riskclass.render.palette import MUTED, NO_DATA
 from riskclass.render.words import name_of
 
@@ -27,7 +26,7 @@ _NO_VALUE = Symbol(MUTED, hollow=True)
 _HATCHED = Symbol(_WHITE, shape="s", hatched=True)
 _MOST_BADGES = 300
 _MOST_LETTERS = 450
-_SURFACE_WIDTH = 135
+_SURFACE_WIDTH = 160
 _MOST_UNKNOWN_NAMED = 40
 _FEWEST_CELLS_TO_FLAG = 5
 """A smaller area gets no badge just to say that it has no data."""
@@ -75,9 +74,7 @@ def surface_block(sheet: Sheet) -> Block:
     caption = _(
         "The class of every point, estimated from the nearest stations. Hatched ground is out of their reach."
     )
-    return titled(
-        _("The surface between the stations"), replace(sheet.map_alone(caption), width=_SURFACE_WIDTH)
-    )
+    return titled(_("The surface between the stations"), sheet.map_alone(caption, _SURFACE_WIDTH))
 
 
 def _sheet(words: Wording, subtitle: str, no_data: str, base: BaseMap, content: MapContent) -> Sheet:
@@ -93,7 +90,7 @@ def _sheet(words: Wording, subtitle: str, no_data: str, base: BaseMap, content: 
         [*_officers(words), *words.warnings],
         words.notes,
     )
-    return map_sheet(base, content, text)
+    return Sheet(base, content, text)
 
 
 def _officers(words: Wording) -> list[str]:
@@ -167,7 +164,7 @@ def risk_map(words: Wording, place: str, base: BaseMap, risk: Risk, settings: Te
         [*_officers(words), *words.warnings],
         [meaning, _method(risk.ground, settings), *words.notes],
     )
-    return map_sheet(base, _shaded(risk.ground, risk.picture, colours, _markers(words)), text)
+    return Sheet(base, _shaded(risk.ground, risk.picture, colours, _markers(words)), text)
 
 
 def ground_map(words: Wording, place: str, base: BaseMap, ground: Ground, settings: Terrain) -> Sheet:
@@ -179,7 +176,7 @@ def ground_map(words: Wording, place: str, base: BaseMap, ground: Ground, settin
         _terrain_legend(GROUND_COLOURS, [_(name) for name in _GROUND_NAMES]),
         notes=[_method(ground, settings)],
     )
-    return map_sheet(base, _shaded(ground, ground.picture, GROUND_COLOURS), text)
+    return Sheet(base, _shaded(ground, ground.picture, GROUND_COLOURS), text)
 
 
 def risk_blocks(words: Wording, sheet: Sheet, risk: Risk, settings: Terrain) -> list[Block]:

@@ -241,15 +241,15 @@ def _name_points(figure: Figure, axes: Axes, names: Sequence[str], points: Float
     scale = 72 / figure.dpi
     on_page = (axes.transData.transform(points) - axes.bbox.min) * scale
     room = Room(axes.bbox.width * scale, axes.bbox.height * scale)
-    room.take(centred(x, y, 5, 5) for x, y in on_page)
+    room.take(centred(on_page, 5, 5))
     if has_lines:
         origin = (axes.transData.transform((0, 0)) - axes.bbox.min) * scale
-        room.take(centred(x, y, 1, 1) for x, y in np.linspace(origin[None], on_page, 12).reshape(-1, 2))
+        room.take(centred(np.linspace(origin[None], on_page, 12), 1, 1))
     for name, point, (x, y) in zip(names, points, on_page, strict=True):
         text = brief(name, 24)
         size = text_width(text, _TEXT_SIZE) + 1.5, _TEXT_SIZE + 1
         for gap in (3.2, 10, 18):
-            if box := room.claim(around(x, y, *size, gap)):
+            if box := room.claim(around((x, y), *size, gap)):
                 line = {"arrowstyle": "-", "color": MUTED, "lw": 0.3, "shrinkA": 0, "shrinkB": 2.5}
                 axes.annotate(
                     text,

@@ -1,0 +1,157 @@
+"""Marks as pixels. Each is a colour put through a stencil, and the stencils are kept from map to map."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from math import ceil, sqrt
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
+
+from riskclass.render.maps.lettering import font, ink_of, text_width
+from riskclass.render.maps.marks import Backdrop, Cells, Group, Mark, Outline, Patch, Stroke, Text
+from riskclass.render.palette import rgb
+
+Made = TypeVar("Made")
+
+_FINER = 4
+"""Stencils are cut so many times finer than the pixels, which smooths their edges."""
+_HALO, _HALO_OPACITY = 1, 0.91
+_PATTERN_STEP, _PATTERN_LINE, _PATTERN_DOT = 4, 0.4, 1.2
+
+_kept: WeakKeyDictionary[Outline | Backdrop, dict[tuple[object, ...], Any]] = WeakKeyDictionary()
+
+
+class _Stencil(NamedTuple):
+    mask: Image.Image
+    left: int
+    top: int
+    """In pixels from the mark's origin, rightwards and downwards."""
+
+
+def paint(marks: Sequence[Mark], width: float, height: float, scale: float) -> Image.Image:
+    """On white paper of this size in points, with `scale` pixels to a point."""
+    image = Image.new("RGB", (round(width * scale), round(height * scale)), "white")
+    _paint(image, marks, 0, image.height, scale)
+    return image
+
+
+def _paint(image: Image.Image, marks: Sequence[Mark], x: int, y: int, scale: float) -> None:
+    def put(colour: str, stencil: _Stencil, x: int = x, y: int = y) -> None:
+        image.paste(rgb(colour), (x + stencil.left, y + stencil.top), stencil.mask)
+
+    for mark in marks:
+        match mark:
+            case Patch():
+                put(mark.colour, _once(_patch, mark.outline, scale, mark.pattern, mark.opacity))
+            case Stroke():
+                put(mark.colour, _once(_stroke, mark.outline, scale, mark.width))
+            case Text():
+                place = x + round(mark.x * scale), y - round(mark.y * scale)
+                letters = mark.line, mark.size * scale, mark.bold, mark.anchor
+                if mark.halo:
+                    put("#ffffff", _halo(letters, _HALO * scale), *place)
+                put(mark.colour, _letters(*letters), *place)
+            case Cells():
+                _paint_cells(image, mark, x, y, scale)
+            case Group():
+                for across, up in mark.places:
+                    place = x + round(across * scale), y - round(up * scale)
+                    _paint(image, mark.marks, *place, scale * mark.zoom)
+            case Backdrop():
+                backdrop = _once(_backdrop, mark, scale)
+                image.paste(backdrop, (x, y - backdrop.height))
+
+
+def _once(make: Callable[..., Made], source: Outline | Backdrop, *settings: object) -> Made:
+    kept, key = _kept.setdefault(source, {}), (make, *settings)
+    made: Made = kept.get(key) or kept.setdefault(key, make(source, *settings))
+    return made
+
+
+def _backdrop(backdrop: Backdrop, scale: float) -> Image.Image:
+    return paint(backdrop.marks, backdrop.width, backdrop.height, scale)
+
+
+def _blank(outline: Outline, scale: float, margin: float) -> tuple[_Stencil, list[Any]]:
+    """A fine stencil that has room for the outline, and the rings in its pixels."""
+    points = np.concatenate(outline.rings or [np.zeros((1, 2))]) * (scale, -scale)
+    low, high = np.floor(points.min(axis=0) - margin), np.ceil(points.max(axis=0) + margin)
+    width, height = ((high - low) * _FINER).astype(int).tolist()
+    fine = ((points - low) * _FINER).astype(np.float32)
+    rings = np.split(fine, np.cumsum([len(ring) for ring in outline.rings], dtype=int))[:-1]
+    return _Stencil(Image.new("L", (width, height)), int(low[0]), int(low[1])), rings
+
+
+def _patch(outline: Outline, scale: float, pattern: str, opacity: float) -> _Stencil:
+    if pattern:
+        whole = _once(_patch, outline, scale, "", 1)
+        return whole._replace(mask=ImageChops.multiply(whole.mask, _pattern(pattern, whole, scale, opacity)))
+    stencil, rings = _blank(outline, scale, 1)
+    draw = ImageDraw.Draw(stencil.mask)
+    turns = [np.dot(ring[:-1, 1], ring[1:, 0]) - np.dot(ring[:-1, 0], ring[1:, 1]) for ring in outline.rings]
+    for at in np.argsort(-np.abs(turns)):  # The largest first, as an island may lie in a hole.
+        draw.polygon(rings[at], 255 if turns[at] < 0 else 0)
+    return stencil._replace(mask=stencil.mask.reduce(_FINER))
+
+
+def _pattern(pattern: str, over: _Stencil, scale: float, opacity: float) -> Image.Image:
+    """It goes by the origin, so that it runs on from one patch to the next."""
+    step = max(2, round(_PATTERN_STEP * scale))
+    down, across = np.indices((step, step)) + np.reshape([over.top, over.left], (2, 1, 1))
+
+    def off(position: Any) -> Any:
+        return np.abs(position % step - step // 2)
+
+    distance, width = {
+        "/": (off(across + down) / sqrt(2), _PATTERN_LINE),
+        "-": (off(down), _PATTERN_LINE),
+        ".": (np.hypot(off(across), off(down + step // 2)), _PATTERN_DOT),
+    }[pattern]
+    tile = (255 * opacity * np.clip(width * scale / 2 + 0.5 - distance, 0, 1)).astype(np.uint8)
+    columns, rows = over.mask.size
+    return Image.fromarray(np.tile(tile, (ceil(rows / step), ceil(columns / step)))[:rows, :columns])
+
+
+def _stroke(outline: Outline, scale: float, width: float) -> _Stencil:
+    stencil, rings = _blank(outline, scale, width * scale)
+    draw, thickness = ImageDraw.Draw(stencil.mask), max(1, round(width * scale * _FINER))
+    for ring in rings:
+        draw.line(ring, 255, thickness)
+        if thickness > 2 * _FINER:  # The notches at its bends would show.
+            for corner in ring.tolist():
+                draw.circle(corner, thickness / 2 - 0.5, 255)
+    return stencil._replace(mask=stencil.mask.reduce(_FINER))
+
+
+@lru_cache(maxsize=2048)
+def _letters(line: str, size: float, bold: bool, anchor: str) -> _Stencil:
+    width, margin, top = ceil(1.04 * text_width(line, size, bold)), ceil(size / 3), ceil(1.2 * size)
+    left = margin if anchor == "left" else margin + width // 2
+    drop = ink_of(line, bold)[0] * size if anchor == "middle" else 0
+    mask = Image.new("L", ((width + 2 * margin) * _FINER, (top + ceil(0.7 * size)) * _FINER))
+    place, face = (left * _FINER, (top + drop) * _FINER), font(size * _FINER, bold)
+    ImageDraw.Draw(mask).text(place, line, 255, face, "ls" if anchor == "left" else "ms")
+    return _Stencil(mask.reduce(_FINER), -left, -top)
+
+
+@lru_cache(maxsize=2048)
+def _halo(letters: tuple[str, float, bool, str], reach: float) -> _Stencil:
+    stencil = _letters(*letters)
+    spread = np.asarray(stencil.mask.filter(ImageFilter.GaussianBlur(reach / 2)), np.int16)
+    levels = np.clip(20 * (spread - 1), 0, round(255 * _HALO_OPACITY))
+    return stencil._replace(mask=Image.fromarray(levels.astype(np.uint8)))
+
+
+def _paint_cells(image: Image.Image, cells: Cells, x: int, y: int, scale: float) -> None:
+    within = _once(_patch, cells.within, scale, "", 1)
+    (width, height), (rows, columns) = within.mask.size, cells.rgba.shape[:2]
+    left, bottom, right, top = np.multiply(cells.box, scale)
+    across = (np.array([0, width]) + within.left - left) * columns / (right - left)
+    down = (np.array([0, height]) + within.top + top) * rows / (top - bottom)
+    extent = across[0], down[0], across[1], down[1]
+    shown = Image.fromarray(cells.rgba).transform((width, height), Image.Transform.EXTENT, extent)
+    image.paste(
+        shown, (x + within.left, y + within.top), ImageChops.darker(within.mask, shown.getchannel("A"))
+    )
