@@ -103,7 +103,6 @@ def fit_limits(
     repeats: Floats | None = None,
     trust: Floats | None = None,
     days: Times | None = None,
-    tempering: Floats | float = 1,
     in_use: str | None = None,
     ks: Sequence[int] = (CLASSES,),
 ) -> ClassLimits:
@@ -111,7 +110,6 @@ def fit_limits(
 
     `trust` is each value's weight in the fit, from 0 to 1. With each value's day, the default limits are
     averaged over resampled seasons, and keep the method `in_use` unless another wins across them.
-    In those seasons, each value is multiplied by its `tempering`.
     `official_shares` are the shares or counts of the five official classes. Clustering also scores the
     other `ks`, for comparison only.
     """
@@ -144,8 +142,7 @@ def fit_limits(
             ]
             limits = chosen.limits
         else:
-            tempered = (danger * tempering)[used]
-            seasons = None if days is None else _seasons(tempered, trusted[used], days[used], index)
+            seasons = None if days is None else _seasons(danger[used], trusted[used], days[used], index)
             resamples = partial(iter, seasons) if seasons else partial(bootstrap, whole)
             chosen = choose(candidates, [CLASSES], resamples, in_use)
             method, limits = _steadied(chosen, sample, seasons, keep_rare=index not in LONG_TAILED)

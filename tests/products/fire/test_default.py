@@ -239,12 +239,12 @@ def test_stations_without_rain_do_not_play_down_the_one_with_it():
 
 def test_a_months_influence_is_bounded():
     is_odd = (np.datetime64("2019-07-10") <= DAYS) & (np.datetime64("2019-08-09") >= DAYS)
-    history = History([None], DAYS, np.where(is_odd, 1.5, 1)[np.newaxis], drought=np.ones((1, len(DAYS))))
-    tempered = history.values * history.tempering(np.ones(len(DAYS)))
-    assert tempered[~is_odd] == pytest.approx(1)
-    assert (tempered[is_odd] - 1).sum() == pytest.approx(history.values.sum() / 80, rel=0.02)
+    history = History([None], DAYS, np.where(is_odd, 1.5, 1)[np.newaxis])
+    weights = history.bounded(np.ones(len(DAYS)))
+    assert weights[~is_odd] == pytest.approx(1)
+    assert 0.5 * weights[is_odd].sum() == pytest.approx(history.values.sum() / 80, rel=0.02)
     one_season = replace(history, rows=VALUES[np.newaxis]).on_days(slice(122))
-    assert (one_season.tempering(np.ones(122)) == 1).all()
+    assert (one_season.bounded(np.ones(122)) == 1).all()
 
 
 def test_a_month_of_drought_is_not_out_of_line():

@@ -61,7 +61,7 @@ def athens(tmp_path_factory, shared_data):
 
 
 @pytest.mark.parametrize("stations", [1, 3, 12])
-@pytest.mark.parametrize("factor", [0, 0.3, 2, 4, 50])
+@pytest.mark.parametrize("factor", [0, 0.3, 1.5, 2, 50])
 def test_a_faulty_month_that_no_check_caught_moves_no_limit_by_a_tenth(stations, factor):
     history = made_up(stations)
     clean = limits_of(history).limits

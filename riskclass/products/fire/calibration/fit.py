@@ -196,7 +196,9 @@ class Calibrator:
         if self.fire.limits.needs_history:
             history = history.with_capped_drought(days_needed(self.fire.season))
         trust = self._trust(history)
-        steadying = {"days": history.day_of_values, "trust": trust, "tempering": history.tempering(trust)}
+        if self.fire.limits.method == "clustering":
+            trust = history.bounded(trust)
+        steadying = {"days": history.day_of_values, "trust": trust}
         return self._fit_values(history, history.values, in_use=self.in_use.get(name), ks=ks, **steadying)
 
     def _trust(self, history: History) -> Floats:

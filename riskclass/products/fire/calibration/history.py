@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from riskclass.config.fire import Fire
 from riskclass.config.limits import CLASSES
 from riskclass.i18n import _, format_number
-from riskclass.products.fire.calibration.odd_months import MONTH, departures, tempering
+from riskclass.products.fire.calibration.odd_months import MONTH, bounding_weights, departures
 from riskclass.products.fire.daily.days import DROUGHT_TERM, Blank, StationDays, in_season
 from riskclass.readings import Floats, Mask, Times, within
 from riskclass.stations import Station
@@ -146,15 +146,10 @@ class History:
         """
         return np.interp(departures(self.day, self.weather)[self._known] / leeway, ODD_MONTH, (1, 0))
 
-    def tempering(self, trust: Floats) -> Floats:
-        """For each of `values`, the factor that bounds the influence of its month's weather.
-
-        Only an index with a drought term needs it: there, one dry month can hold most of the worst days.
-        """
-        if self.drought is None:
-            return np.ones(len(trust))
-        by_day = tempering(self.day, self.weather, self.as_rows(trust))
-        return np.broadcast_to(by_day, self.rows.shape)[self._known]
+    def bounded(self, trust: Floats) -> Floats:
+        """These weights of `values`, lowered where a month's weather would pull too hard on the limits."""
+        by_day = bounding_weights(self.day, self.weather, self.as_rows(trust))
+        return trust * np.broadcast_to(by_day, self.rows.shape)[self._known]
 
     def as_rows(self, of_values: Floats) -> Floats:
         """In the shape of `rows`, with 0 where there is no value."""

@@ -15,6 +15,8 @@ MOST_INFLUENCE = 1 / 80
 """The share of the record's total that one month may add, or take away, by being unusual."""
 LEAST_LEEWAY = 0.2
 """However short the record, a month may depart by this share of a mean month."""
+NEARBY_DAYS = (-30, -15, 0, 15, 30)
+"""The months on either side have a say in what is usual, or with few years a faulty one would decide it."""
 
 
 def departures(day: Times, rows: Floats) -> Floats:
@@ -31,29 +33,28 @@ def departures(day: Times, rows: Floats) -> Floats:
     return np.where(is_far_out, found, _of_network(day, np.where(is_far_out, np.nan, rows)))
 
 
-def tempering(day: Times, rows: Floats, trust: Floats) -> Floats:
-    """For each day, the factor that bounds its month's influence. `trust` is in the shape of `rows`.
+def bounding_weights(day: Times, rows: Floats, trust: Floats) -> Floats:
+    """For each day, the weight that bounds its month's pull on the mean. `trust` is in the shape of `rows`.
 
     A mild month whose values were doubled looks like a real bad one, so no test can find it. But either can
-    be drawn toward the usual for the time of year. In a long record, no real month weighs enough to need it.
+    count for less, as in Huber's robust mean. In a long record, no real month pulls hard enough to need it.
     """
     trust = np.where(np.isnan(rows), 0, trust)
     if not trust.any():
         return np.ones(len(day))
     at = (day - day[0]).astype(int)
     length = YEAR * (at[-1] // YEAR + 1)
-    weight, total = (np.bincount(at, np.nansum(each, axis=0), length) for each in (trust, trust * rows))
-    usual = _median(_month_means(total / np.where(weight > 0, weight, np.nan)))
-    excess, factors = np.nan_to_num(total - weight * np.resize(usual, length)), np.ones(length)
-    allowed = abs(total.sum()) * max(MOST_INFLUENCE, LEAST_LEEWAY * MONTH / np.count_nonzero(weight))
-    while abs(sums := _month_sums(excess)).max() > allowed:
-        centre = int(abs(sums).argmax())
+    count, total = (np.bincount(at, np.nansum(each, axis=0), length) for each in (trust, trust * rows))
+    means = _month_means(total / np.where(count > 0, count, np.nan))
+    usual = _median(np.vstack([np.roll(means, days) for days in NEARBY_DAYS]))
+    excess, weights = np.nan_to_num(total - count * np.resize(usual, length)), np.ones(length)
+    allowed = abs(total.sum()) * max(MOST_INFLUENCE, LEAST_LEEWAY * MONTH / np.count_nonzero(count))
+    while allowed and (pulls := abs(_month_sums(excess))).max() > allowed:
+        centre = int(pulls.argmax())
         month = np.arange(max(centre - MONTH // 2, 0), min(centre + MONTH // 2 + 1, length))
         month = month[excess[month] != 0]  # Less the days that an overlapping month has taken.
-        if (held := total[month].sum()) > 0:
-            factors[month] = 1 - (sums[centre] - np.copysign(allowed, sums[centre])) / held
-        excess[month] = 0
-    return np.asarray(factors[at])
+        weights[month], excess[month] = allowed / pulls[centre], 0
+    return np.asarray(weights[at])
 
 
 def usual_for_the_date(day: Times, values: Floats) -> Floats:
