@@ -1,14 +1,13 @@
 """Tables derived from a station's readings. Any of them can be deleted or damaged, and is then rebuilt."""
 
-import zlib
+import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import Path
-from threading import Lock
 
 import numpy as np
+from isal import isal_zlib
 
 from riskclass import __version__
 from riskclass.atomic import DRAFT_PATTERN, digest, replacing, safe_name
@@ -22,9 +21,8 @@ FOR_EVER = 2**62
 NEVER = -(2**40)
 """Seconds since 1970 that lie after, and before, every reading."""
 
+SUFFIX = ".tables"
 _CHECKSUM_BYTES = 4
-_PARSING = Lock()
-"""NumPy reads a header with `ast`, which is not safe among threads in some releases of Python 3.11."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,11 @@ class StationCache:
 
         Both arguments are None when there are no old tables.
         """
+        with suppress(
+            FileNotFoundError
+        ):  # Tables that are true need no lock, for a writer renames them first.
+            if not even_if_true and (true := load(self._true_path(settings))) is not None:
+                return true
         with self.lock_if_free as is_held:
             if not is_held:
                 return rebuild(None, None)
@@ -60,7 +63,7 @@ class StationCache:
                 tables = rebuild(old, np.datetime64(_true_until(path), "s"))
             if path:
                 path.unlink()
-            _save(self._folder / f"{_key(settings)}_{FOR_EVER}.npy", tables)
+            _save(self._true_path(settings), tables)
         return tables
 
     def peek(self, settings: str) -> Tables | None:
@@ -84,12 +87,15 @@ class StationCache:
         for leftover in list(self._folder.glob(DRAFT_PATTERN)):
             leftover.unlink()
         spared = None if sparing is None else self._find(sparing)
-        for path in list(self._folder.glob("*_*.npy")):
+        for path in list(self._folder.glob(f"*{SUFFIX}")):
             if path != spared and _true_until(path) > since:
                 path.replace(path.with_stem(f"{path.stem.partition('_')[0]}_{since}"))
 
+    def _true_path(self, settings: str) -> Path:
+        return self._folder / f"{_key(settings)}_{FOR_EVER}{SUFFIX}"
+
     def _find(self, settings: str) -> Path | None:
-        return next(self._folder.glob(f"{_key(settings)}_*.npy"), None)
+        return next(self._folder.glob(f"{_key(settings)}_*{SUFFIX}"), None)
 
     @property
     def _folder(self) -> Path:
@@ -105,26 +111,28 @@ def _true_until(path: Path) -> int:
 
 
 def _save(path: Path, tables: Tables) -> None:
-    content = BytesIO()
-    for table in tables:
-        fields = [(name, column.dtype) for name, column in table.items()]
-        np.save(content, np.rec.fromarrays(list(table.values()), fields))
-    with replacing(path) as draft:
-        draft.write_bytes(content.getvalue() + _checksum(content.getvalue()))
+    """A line of JSON that names the columns, their bytes, and a checksum. `np.load` is ten times slower."""
+    layout = [[(name, column.dtype.str, len(column)) for name, column in table.items()] for table in tables]
+    columns = (column.tobytes() for table in tables for column in table.values())
+    content = b"".join([json.dumps(layout).encode(), b"\n", *columns])
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.writelines([content, _checksum(content)])
 
 
 def load(path: Path) -> Tables | None:
+    """None if the file is damaged."""
     saved = path.read_bytes()
-    content = saved[:-_CHECKSUM_BYTES]
+    content = memoryview(saved)[:-_CHECKSUM_BYTES]
     if not content or _checksum(content) != saved[-_CHECKSUM_BYTES:]:
         return None
-    tables, file = [], BytesIO(content)
-    while file.tell() < len(content):
-        with _PARSING:
-            records = np.load(file)
-        tables.append({name: records[name].copy() for name in records.dtype.names})
+    tables, at = Tables(), saved.index(b"\n") + 1
+    for layout in json.loads(saved[:at]):
+        tables.append({})
+        for name, dtype, length in layout:
+            tables[-1][name] = column = np.frombuffer(content, dtype, length, at).copy()
+            at += column.nbytes
     return tables
 
 
-def _checksum(content: bytes) -> bytes:
-    return zlib.crc32(content).to_bytes(_CHECKSUM_BYTES)
+def _checksum(content: bytes | memoryview) -> bytes:
+    return isal_zlib.crc32(content).to_bytes(_CHECKSUM_BYTES)

@@ -69,10 +69,10 @@ def _thorough_tests(store: Store) -> Iterator[_Test]:
     for pattern in ("readings/*/[!.]*.parquet", "withdrawn/*/[!.]*.parquet"):
         yield from (partial(partition.read, path) for path in sorted(store.root.glob(pattern)))
     for folder in store.disposable:
-        yield from (partial(_open_derived, store, path) for path in sorted(folder.rglob("[!.]*.*")))
+        yield from (partial(_open_derived, path) for path in sorted(folder.rglob("[!.]*.*")))
 
 
-def _open_derived(store: Store, path: Path) -> None:
+def _open_derived(path: Path) -> None:
     import numpy as np
 
     from riskclass.store import cache
@@ -93,10 +93,9 @@ def _open_derived(store: Store, path: Path) -> None:
                 if not raster.crs:  # The tags come last, and GDAL reads on without them.
                     raise DamagedError(path, "is cut short")
         elif path.suffix == ".npy":
-            # What an earlier version cached has no checksum.
-            if path.is_relative_to(store.cache / "stations") and "_" in path.stem and not cache.load(path):
-                raise DamagedError(path, "is damaged")
             np.load(path, mmap_mode="r")
+        elif path.suffix == cache.SUFFIX and cache.load(path) is None:
+            raise DamagedError(path, "is damaged")
     except FileNotFoundError:
         raise
     except (ValueError, EOFError, OSError, ElementTree.ParseError):

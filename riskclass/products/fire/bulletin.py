@@ -320,7 +320,7 @@ def surface_of(
 
 
 def days_with_a_value(days: daily.StationDays) -> Times:
-    return days.day[np.flatnonzero(days.table["blank"] == daily.Blank.NOT_BLANK)]
+    return days.day[np.flatnonzero(days.columns["blank"] == daily.Blank.NOT_BLANK)]
 
 
 def _rests_on(day: daily.StationDay, kind: str) -> bool:

@@ -241,5 +241,5 @@ def test_an_hourly_station_that_dies_every_noon_never_counts(tmp_path):
 def test_a_damaged_cache_is_rebuilt(tmp_path):
     project = project_with(tmp_path, hourly_weather(START, 5))
     expected = observed_days(project)[0].table.value
-    next(tmp_path.rglob("*.npy")).write_bytes(b"")
+    next(tmp_path.rglob("*.tables")).write_bytes(b"")
     np.testing.assert_array_equal(observed_days(project)[0].table.value, expected)

@@ -189,7 +189,7 @@ def commonest_blank(observed: Sequence[StationDays]) -> str:
     """A sentence on why days with readings are blank, since backfilling would not mend those."""
     counts = np.zeros(len(Blank), int)
     for days in observed:
-        counts += np.bincount(days.table["blank"], minlength=len(Blank))
+        counts += np.bincount(days.columns["blank"], minlength=len(Blank))
     counts[Blank.NO_READINGS] = 0
     commonest = Blank(int(counts.argmax()))
     if not commonest:

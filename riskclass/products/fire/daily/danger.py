@@ -74,14 +74,13 @@ class DailyDanger:
         weather = briefing(summary, uses_model=days["basis"] > Basis.OBSERVED)
         if self.scenario:
             weather = self.scenario.applied_to(weather, days["date"])
-        return StationDays.of(self.station, days | weather)
+        return StationDays(self.station, days | weather)
 
     def each_index(self, summary: Summary, today: date | None = None) -> dict[str, StationDays]:
         """Every index in `fire.computed`: as in `current` if `today` is given, and else as in `observed`."""
         summary = with_tables(summary, self.fire, self.station, self.hourly_stations, self.scenario)
         return {
-            name: StationDays.of(self.station, self._part(name, summary, today))
-            for name in self.fire.computed
+            name: StationDays(self.station, self._part(name, summary, today)) for name in self.fire.computed
         }
 
     def one_part(self, name: str, summary: Summary, today: date | None = None) -> Columns:
@@ -93,7 +92,7 @@ class DailyDanger:
         index = self.fire.index
         days = blend(parts, index) if isinstance(index, Blend) else parts[index]
         others = {name: parts[name].columns["value"] for name in self.fire.also}
-        return StationDays.of(self.station, days.columns | others) if others else days
+        return StationDays(self.station, days.columns | others) if others else days
 
     def hours(self, ranked: Ranked, forecasts: Ranked | None, summary: Callable[[], Summary]) -> StationHours:
         """The index at each reading. With forecasts, model weather fills the hours that have none."""

@@ -4,14 +4,13 @@ from dataclasses import dataclass, field, fields
 from datetime import UTC, date, datetime
 from enum import IntEnum
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from riskclass.config.fire_indices import LISTABLE
 from riskclass.i18n import N_, _
-from riskclass.readings import Columns, Floats, Mask, Times
+from riskclass.readings import Columns, Floats, Mask, Times, select
 from riskclass.stations import Station
 
 RECENT_DAYS = 14
@@ -173,33 +172,29 @@ class StationDays:
     """One station's local standard days, consecutive unless cut by `around`."""
 
     station: Station
-    table: pd.DataFrame
-    """Indexed by date. Columns: the fields of `StationDay`, `Peak` and `Conditions`, and `fire.also`."""
+    columns: Columns
+    """`date`, the fields of `StationDay`, `Peak` and `Conditions`, and `fire.also`."""
 
-    @classmethod
-    def of(cls, station: Station, columns: Columns) -> Self:
-        dates = pd.DatetimeIndex(columns["date"].astype("datetime64[s]"), name="date", copy=False)
-        values = {name: column for name, column in columns.items() if name != "date"}
-        return cls(station, pd.DataFrame(values, dates, copy=False))
-
-    @cached_property
+    @property
     def day(self) -> Times:
-        return np.asarray(self.table.index).astype("datetime64[D]")
+        return self.columns["date"]
 
     @cached_property
-    def columns(self) -> Columns:
-        """The table as arrays, with `date`. A row of mixed types is slow to take from a DataFrame."""
-        return {"date": self.day} | {name: column.to_numpy() for name, column in self.table.items()}
+    def table(self) -> pd.DataFrame:
+        """Indexed by date. It is made when asked for, since that takes longer than most indices do."""
+        dates = pd.DatetimeIndex(self.day.astype("datetime64[s]"), name="date", copy=False)
+        values = {name: column for name, column in self.columns.items() if name != "date"}
+        return pd.DataFrame(values, dates, copy=False)
 
     def around(self, first: date, last: date, lead_in: int) -> "StationDays":
         """These days, the nearest day with a value on each side, and `lead_in` days before the earlier."""
         start = np.searchsorted(self.day, np.datetime64(first))
         end = np.searchsorted(self.day, np.datetime64(last), side="right")
-        known = np.flatnonzero(self.table["blank"].to_numpy() == Blank.NOT_BLANK)
+        known = np.flatnonzero(self.columns["blank"] == Blank.NOT_BLANK)
         before, after = known[known < start], known[known >= end]
         earlier = int(before[-1]) if len(before) else 0
         rows = np.append(np.arange(max(earlier - lead_in, 0), end), after[:1])
-        return StationDays(self.station, self.table.take(rows))
+        return StationDays(self.station, select(self.columns, rows))
 
     def values_until(self, last: date, count: int) -> Floats:
         """One for each of so many days, NaN where there is none."""

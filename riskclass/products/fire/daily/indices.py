@@ -184,7 +184,7 @@ def blend(parts: Mapping[str, StationDays], setting: Blend) -> StationDays:
         columns[column] = np.fmax.reduce([table[column] for table in tables.values()])
     first = parts[next(iter(setting.blend))]
     columns |= {column: first.columns[column] for column in ("date", *PEAK_COLUMNS)}
-    return StationDays.of(first.station, columns)
+    return StationDays(first.station, columns)
 
 
 def _with_memory(value: Floats, days: int, weight: float) -> Floats:

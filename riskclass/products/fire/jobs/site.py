@@ -65,7 +65,7 @@ def _classed_years(project: Project, days: Sequence[date]) -> list[season.Classe
     years, dates = [], pd.DatetimeIndex(days).as_unit("s")
     with suppress(NoDataError, OutdatedCalibrationError):
         if calibration := current_calibration(project):
-            for held in current_days(project):
+            for held in current_days(project, (days[0], days[-1])):
                 table, limits = held.table.reindex(dates), calibration.limits_at(held.station)
                 values, bases = table["value"].to_numpy(), table["basis"].fillna(Basis.NONE).to_numpy(np.int8)
                 years.append(season.ClassedYear(held.station, values, limits.classes(values), bases, limits))
