@@ -1,7 +1,7 @@
 """What a check is given, and what it answers. A check is a function that yields findings."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import NamedTuple
 
@@ -49,7 +49,6 @@ class Sensor:
     others: Sequence[Series] = ()
     """The station's measured series, the preferred first."""
     nearby: Nearby | None = None
-    _quiet_runs: dict[float, tuple[Rows, Rows]] = field(default_factory=dict, init=False)
 
     @property
     def variable(self) -> str:
@@ -59,7 +58,7 @@ class Sensor:
     def value(self) -> Floats:
         return self.series.value
 
-    @property
+    @cached_property
     def time(self) -> Seconds:
         return self.series.time.view(np.int64)
 
@@ -78,22 +77,14 @@ class Sensor:
     def rules(self) -> Rules:
         return VARIABLES[self.variable].rules
 
-    def quiet_runs(self, tolerance: float) -> tuple[Rows, Rows]:
-        """The runs of readings in which none differs from the next by over this."""
-        if tolerance not in self._quiet_runs:
-            is_quiet = np.concatenate([[False], self.changes <= tolerance, [False]])
-            edges = np.flatnonzero(is_quiet[1:] != is_quiet[:-1])
-            self._quiet_runs[tolerance] = edges[::2], edges[1::2]
-        return self._quiet_runs[tolerance]
-
     def beside(self, variable: str, rows: Rows | slice = slice(None)) -> Floats:
         """Another variable at the times of these readings, with NaN where it was not read."""
         wanted = self.time[rows]
-        if (other := self.other(variable)) is None:
+        if not len(wanted) or (other := self.other(variable)) is None:
             return np.full(len(wanted), np.nan)
+        if self._is_in_step(other, rows):
+            return other.value[rows]
         time = other.time.view(np.int64)
-        if np.array_equal(time, wanted):
-            return other.value
         found = np.minimum(np.searchsorted(time, wanted), len(time) - 1)
         return np.where(time[found] == wanted, other.value[found], np.nan)
 
@@ -101,9 +92,16 @@ class Sensor:
         """Another variable's lowest and highest value during each stretch. It takes two readings."""
         if not len(first) or (other := self.other(variable)) is None:
             return np.full(len(first), np.nan), np.full(len(first), np.nan)
-        time = other.time.view(np.int64)
-        start, end = np.searchsorted(time, self.time[first]), np.searchsorted(time, self.time[last] + 1) - 1
-        return extremes(other.value, start, np.where(end > start, end, -1))
+        if not (self._is_in_step(other, first) and self._is_in_step(other, last)):
+            time = other.time.view(np.int64)
+            first, last = time.searchsorted(self.time[first]), time.searchsorted(self.time[last], "right") - 1
+        return extremes(other.value, first, np.where(last > first, last, -1))
+
+    def _is_in_step(self, other: Series, rows: Rows | slice) -> bool:
+        """Whether these rows have the same times in both series, which spares a search."""
+        return len(other) == len(self.time) and np.array_equal(
+            other.time.view(np.int64)[rows], self.time[rows]
+        )
 
     def other(self, variable: str, is_daily: bool | None = None) -> Series | None:
         """Another variable's series, by default a daily one if this is. Its own source comes first."""
@@ -122,7 +120,7 @@ class Days:
 
     low: NDArray[np.float32]
     mean: NDArray[np.float32]
-    """For rain, the day's total."""
+    """For rain, the day's total, which has no `low`, `high` or `afternoon`."""
     high: NDArray[np.float32]
     afternoon: NDArray[np.float32]
     """The mean from noon to 17:00. A daily value stands for it."""

@@ -1,106 +1,135 @@
-"""A row a day for each of a station's series: what it is compared by, and what it offers as a witness."""
+"""Each of a station's series day by day: what it is compared by, and what it offers as a witness."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from riskclass.quality.check import AFTERNOON, DAY_COLUMNS, Days
+from riskclass.quality.check import AFTERNOON, DAY_COLUMNS, Dates, Days
 from riskclass.quality.verdicts import Key
-from riskclass.readings import DAY, HOUR, Columns, Series, select, stacked
+from riskclass.quality.windows import Rows
+from riskclass.readings import DAY, HOUR, Columns, Series
 from riskclass.store.cache import Tables
 from riskclass.variables import VARIABLES
 
 MODEL = ""
 """Stands for the source of model output, whichever it is."""
 
-DayRows = dict[Key, Columns]
-"""For each series, the preferred first, `day` and the `DAY_COLUMNS`. A day without readings has no row."""
 
-_NO_ROWS: Columns = {"day": np.empty(0, np.int32)} | {name: np.empty(0, np.float32) for name in DAY_COLUMNS}
+class DayTable(NamedTuple):
+    """From a series' first day to its last. A day without readings has NaN."""
+
+    first: int
+    columns: NDArray[np.float32]
+    """A row for each of the `DAY_COLUMNS`."""
+
+    @property
+    def end(self) -> int:
+        return self.first + int(self.columns.shape[1])
+
+    def between(self, first: int, end: int) -> "DayTable":
+        first = max(first, self.first)
+        return DayTable(first, self.columns[:, first - self.first : max(end, first) - self.first])
+
+
+DayRows = dict[Key, DayTable]
+"""The preferred series first."""
 
 
 def summarised(series: Mapping[Key, Series], offset: int) -> DayRows:
-    compared = {key: one for key, one in series.items() if VARIABLES[one.variable].is_compared}
-    return {key: _rows(one, offset) for key, one in compared.items() if len(one)}
+    rows, time = {}, np.empty(0, np.int64)
+    for key, one in series.items():
+        if VARIABLES[one.variable].is_compared and len(one):
+            if not np.array_equal(time, one.time.view(np.int64)):  # Most share their logger's clock.
+                time = one.time.view(np.int64)
+                day = np.arange((time[0] + offset) // DAY, (time[-1] + offset) // DAY + 1)
+                edges = np.searchsorted(time, day[:, np.newaxis] * DAY - offset + [0, *AFTERNOON]).T
+            rows[key] = DayTable(int(day[0]), _columns(one, *edges))
+    return rows
 
 
-def _rows(series: Series, offset: int) -> Columns:
-    time, value = series.time.view(np.int64), series.value
-    day = np.arange((time[0] + offset) // DAY, (time[-1] + offset) // DAY + 1)
-    # Where each day starts, where its afternoon starts and ends, and where the day ends.
-    edges = np.searchsorted(time, day[:, np.newaxis] * DAY - offset + [0, *AFTERNOON, DAY])
-    is_read = edges[:, 3] > edges[:, 0]
-    start, noon, evening, end = edges[is_read].T
-    mean = np.add.reduceat(value, start) / (end - start)
-    totals = np.add.reduceat(np.append(value, 0), np.column_stack([noon, evening]).ravel())[::2]
-    afternoon = np.where(evening > noon, totals / (evening - noon).clip(min=1), np.nan)
-    columns = {
-        "low": np.minimum.reduceat(value, start),
-        "mean": mean * (end - start) if VARIABLES[series.variable].is_total else mean,
-        "high": np.maximum.reduceat(value, start),
-        "afternoon": mean if series.period >= DAY else afternoon,
-        "hours": (time[end - 1] - time[start] + max(series.period, HOUR)) / HOUR,
-    }
-    return {"day": day[is_read].astype(np.int32)} | {
-        name: one.astype(np.float32) for name, one in columns.items()
-    }
+def _columns(series: Series, start: Rows, noon: Rows, evening: Rows) -> NDArray[np.float32]:
+    """From the rows at which each day starts, and at which its afternoon starts and ends."""
+    time, value, end = series.time.view(np.int64), series.value, np.append(start[1:], len(series))
+    columns = np.full((len(DAY_COLUMNS), len(start)), np.nan, np.float32)
+    days, total = Days(*columns), np.add.reduceat(value, start)
+    days.hours[:] = (time[end - 1] - time[start] + max(series.period, HOUR)) / HOUR
+    if VARIABLES[series.variable].is_total:
+        days.mean[:] = total
+    else:
+        days.low[:], days.high[:] = np.minimum.reduceat(value, start), np.maximum.reduceat(value, start)
+        days.mean[:] = days.afternoon[:] = total / np.maximum(end - start, 1)
+        if series.period < DAY:
+            # In reverse order, nothing lies between one afternoon and the next.
+            bounds = np.column_stack([noon, evening])[::-1].ravel()
+            total = np.add.reduceat(np.append(value, 0), bounds)[-2::-2]
+            days.afternoon[:] = total / np.where(evening > noon, evening - noon, np.nan)
+    columns[:, end == start] = np.nan
+    return columns
 
 
 def extended(old: DayRows, new: DayRows, first_day: int) -> DayRows:
-    """The old rows before this day, and the new ones from it on."""
+    """The old days before this one, and the new ones from it on."""
     rows = {}
     for key in old | new:
-        before, after = old.get(key, _NO_ROWS), new.get(key, _NO_ROWS)
-        kept = slice(np.searchsorted(before["day"], max(first_day, -(2**31))))
-        rows[key] = stacked(select(before, kept), select(after, after["day"] >= first_day))
-    return {key: one for key, one in rows.items() if len(one["day"])}
+        parts = [old[key].between(old[key].first, first_day)] if key in old else []
+        parts += [new[key].between(first_day, new[key].end)] if key in new else []
+        if parts := [part for part in parts if part.end > part.first]:
+            whole = DayTable(parts[0].first, _lined_up([parts], parts[0].first, parts[-1].end)[:, 0])
+            if len(read := whole.first + np.flatnonzero(~np.isnan(Days(*whole.columns).hours))):
+                rows[key] = whole.between(int(read[0]), int(read[-1]) + 1)
+    return rows
 
 
 def packed(rows: DayRows) -> Tables:
-    """Two tables for the cache: the series with their lengths, and all their rows."""
+    """Two tables for the cache: the series with their days, and all their numbers."""
     index: Columns = {
         "source": np.array([source for source, _, _ in rows], np.str_),
         "variable": np.array([variable for _, variable, _ in rows], np.str_),
         "period": np.array([period for _, _, period in rows], np.int64),
-        "length": np.array([len(one["day"]) for one in rows.values()], np.int64),
+        "first": np.array([one.first for one in rows.values()], np.int64),
+        "size": np.array([one.columns.size for one in rows.values()], np.int64),
     }
-    return [index, stacked(_NO_ROWS, *rows.values())]
+    numbers = np.concatenate([np.empty(0, np.float32), *(one.columns for one in rows.values())], axis=None)
+    return [index, {"numbers": numbers}]
 
 
 def unpacked(tables: Tables | None) -> DayRows:
     if tables is None:
         return {}
-    index, all_rows = tables
+    index, numbers = tables[0], tables[1]["numbers"]
     rows, start = {}, 0
-    for source, variable, period, length in zip(*(one.tolist() for one in index.values()), strict=True):
-        rows[source, variable, period] = select(all_rows, slice(start, start + length))
-        start += length
+    for source, variable, period, first, size in zip(*(one.tolist() for one in index.values()), strict=True):
+        columns = numbers[start : start + size].reshape(len(DAY_COLUMNS), -1)
+        rows[source, variable, period] = DayTable(first, columns)
+        start += size
     return rows
 
 
-def aligned(rows: Columns | None, day: NDArray[np.int64]) -> Days:
-    table = np.full((len(DAY_COLUMNS), len(day)), np.nan, np.float32)
-    _fill(table, rows or _NO_ROWS, day)
-    return Days(*table)
+def aligned(tables: Sequence[DayTable], day: Dates) -> Days:
+    """Each day from the first of the tables that has it."""
+    return Days(*_lined_up([tables], day[0], day[-1] + 1)[:, 0])
 
 
-def of_stations(stations: Sequence[DayRows], variable: str, day: NDArray[np.int64]) -> Days:
-    """A row for each station, from the first of its measured series that has each day."""
-    table = np.full((len(DAY_COLUMNS), len(stations), len(day)), np.nan, np.float32)
-    for place, station in enumerate(stations):
-        for key in reversed(station):
-            if key[0] != MODEL and key[1] == variable:
-                _fill(table[:, place], station[key], day)
-    return Days(*table)
+def of_stations(stations: Sequence[DayRows], variable: str, day: Dates) -> Days:
+    """A row for each station."""
+    return Days(*_lined_up([_measured(station, variable) for station in stations], day[0], day[-1] + 1))
 
 
-def _fill(table: NDArray[np.float32], rows: Columns, day: NDArray[np.int64]) -> None:
-    inside = slice(*np.searchsorted(rows["day"], [day[0], day[-1] + 1]))
-    places = rows["day"][inside].astype(np.intp) - day[0]
-    for column, name in zip(table, DAY_COLUMNS, strict=True):
-        column[places] = rows[name][inside]
+def _measured(station: DayRows, variable: str) -> list[DayTable]:
+    return [table for (source, name, _), table in station.items() if source != MODEL and name == variable]
+
+
+def _lined_up(stations: Sequence[Sequence[DayTable]], first: int, end: int) -> NDArray[np.float32]:
+    columns = np.full((len(DAY_COLUMNS), len(stations), end - first), np.nan, np.float32)
+    for place, tables in enumerate(stations):
+        for rank, table in enumerate(reversed(tables)):
+            part = table.between(first, end)
+            is_read = ~np.isnan(Days(*part.columns).hours) if rank else True
+            np.copyto(columns[:, place, part.first - first : part.end - first], part.columns, where=is_read)
+    return columns
 
 
 @dataclass(frozen=True)
@@ -108,13 +137,15 @@ class OtherVariables(Mapping[str, Days]):
     """A station's measured variables, each lined up when a check asks for it."""
 
     rows: DayRows
-    day: NDArray[np.int64]
+    day: Dates
 
     def __getitem__(self, variable: str) -> Days:
-        if variable not in set(self):
+        if not (tables := _measured(self.rows, variable)):
             raise KeyError(variable)
-        table = of_stations([self.rows], variable, self.day)
-        return Days(*(getattr(table, name)[0] for name in DAY_COLUMNS))
+        return aligned(tables, self.day)
+
+    def __contains__(self, variable: object) -> bool:
+        return variable in iter(self)
 
     def __iter__(self) -> Iterator[str]:
         return iter(dict.fromkeys(variable for source, variable, _ in self.rows if source != MODEL))

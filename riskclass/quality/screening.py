@@ -26,7 +26,7 @@ class Screening:
         kind = finding.reason, finding.set_aside
         self.found[key][kind] = finding.rows | self.found[key].get(kind, False)
         if finding.set_aside:
-            self._remaining[key] &= ~finding.rows
+            self._remaining[key] = self._remaining[key] & ~finding.rows
 
     def run(self, kept: Mapping[Key, Mask]) -> dict[Key, Series]:
         """What passes of each series. The readings in `kept` pass whatever is found."""
@@ -36,7 +36,7 @@ class Screening:
             for key, sensor in self._sensors.items():
                 if not len(sensor.series) or not (check := by_domain[VARIABLES[sensor.variable].domain]):
                     continue
-                given = self._remaining[key].copy()
+                given = self._remaining[key]
                 for finding in check(sensor):
                     if finding.rows.any():
                         rows = given.copy()

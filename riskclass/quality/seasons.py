@@ -14,6 +14,7 @@ from riskclass.readings import Floats
 _MONTH, _PENTAD = 30, 5
 _SAME_SEASON = np.array([11, 12, 13, 23, 24, 25])
 """How many months ago it was."""
+_QUANTILES = np.array([[0.2], [0.5], [0.8]])
 _LATEST = 4
 """The months that stand for a season which has not been seen."""
 
@@ -64,21 +65,26 @@ def _in_months(values: NDArray[np.floating], day: Dates) -> Floats:
 def _pentads(values: Floats, day: Dates) -> Floats:
     """The means of five days, in a row for each month."""
     days = _in_months(values, day).reshape(*values.shape[:-1], -1, _MONTH // _PENTAD, _PENTAD)
-    is_known = ~np.isnan(days)
-    count = is_known @ np.ones(_PENTAD)
-    return np.asarray(np.where(is_known, days, 0) @ np.ones(_PENTAD) / np.where(count >= 3, count, np.nan))
+    ones = np.ones(_PENTAD)
+    means = days.reshape(-1, _PENTAD) @ ones / _PENTAD
+    has_holes = np.flatnonzero(np.isnan(means))
+    holed = days.reshape(-1, _PENTAD)[has_holes]
+    is_known = ~np.isnan(holed)
+    count = is_known @ ones
+    means[has_holes] = np.where(is_known, holed, 0) @ ones / np.where(count >= 3, count, np.nan)
+    return np.asarray(means.reshape(days.shape[:-1]))
 
 
 def _quantiles_of(pentads: Floats, months: Dates, least: int) -> Floats:
     """The 20th, 50th and 80th percentiles over each row of `months`. Those outside the record are empty."""
-    chosen = pentads[..., months.clip(-1, pentads.shape[-2] - 1), :]
-    pooled = chosen.reshape(*chosen.shape[:-2], months.shape[1] * pentads.shape[-1])
+    chosen = pentads.take(np.maximum(np.minimum(months, pentads.shape[-2] - 1), -1), axis=-2)
+    pooled = chosen.reshape(-1, months.shape[1] * pentads.shape[-1])
     # As `np.nanquantile` by nearest rank, which is a hundred times slower.
-    count = np.count_nonzero(~np.isnan(pooled), axis=-1, keepdims=True)
-    ranks = np.rint((count - 1) * np.array([0.2, 0.5, 0.8])).astype(np.intp)
-    return np.moveaxis(
-        np.where(count >= least, np.take_along_axis(np.sort(pooled), ranks, -1), np.nan), -1, 0
-    )
+    pooled.sort()
+    count = ~np.isnan(pooled) @ np.ones(pooled.shape[1])
+    ranks = np.rint(_QUANTILES * (count - 1)).astype(np.intp)
+    figures = np.where(count >= least, pooled[np.arange(len(pooled)), ranks], np.nan)
+    return figures.reshape(len(_QUANTILES), *chosen.shape[:-2])
 
 
 def _by_day(monthly: Floats, day: Dates) -> Floats:

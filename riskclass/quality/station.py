@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from riskclass.store.cache import FOR_EVER, NEVER, StationCache, Tables
 from riskclass.store.readings import Readings
 from riskclass.variables import VARIABLES
 
-DAYS_SETTINGS = "checked days"
+DAYS_SETTINGS = "checked days, in one column"
 _YEARS_AT_HAND = 64
 
 
@@ -42,7 +42,7 @@ class StationChecks:
     def cache(self) -> StationCache:
         return StationCache(self.store.root, self.station.id)
 
-    @property
+    @cached_property
     def offset(self) -> int:
         return int(standard_offset(self.station).astype(np.int64))
 
@@ -78,9 +78,9 @@ class StationChecks:
         for key, rows in own.items():
             source, variable, period = key
             earlier = [one for one in old if one.key == key]
-            is_young = self._day(since) < rows["day"][0] + FIRST_DAYS + DAYS_AHEAD
+            is_young = self._day(since) < rows.first + FIRST_DAYS + DAYS_AHEAD
             cut = self._day_start(NEVER if is_young else since - DAYS_AHEAD * DAY)
-            day = np.arange(max(rows["day"][0], self._day(cut) - DAYS_BEHIND), rows["day"][-1] + 1)
+            day = np.arange(max(rows.first, self._day(cut) - DAYS_BEHIND), rows.end)
             near = neighbours.get(variable, ())
             found: Found = {}
             if source != MODEL and VARIABLES[variable].is_compared and len(day):
@@ -89,10 +89,10 @@ class StationChecks:
                 comparison = Comparison(
                     variable,
                     day,
-                    days.aligned(rows, day),
+                    days.aligned([rows], day),
                     days.of_stations([theirs for theirs, _ in near], variable, day),
                     np.array([distance for _, distance in near]),
-                    days.aligned(own.get((MODEL, variable, 0)), day),
+                    days.aligned([one for its, one in own.items() if its[:2] == (MODEL, variable)], day),
                     days.OtherVariables(own, day),
                     covered(day * DAY - self.offset + 15 * HOUR * (period < DAY), faults),
                 )

@@ -6,8 +6,8 @@ import numpy as np
 
 from riskclass.i18n import N_
 from riskclass.quality.check import AFTERNOON, Finding, Sensor
-from riskclass.quality.windows import Rows, extremes, rows_of, runs, within
-from riskclass.readings import DAY, HOUR, Mask, Series, disagree, joined
+from riskclass.quality.windows import Rows, chains, extremes, rows_of, runs, within
+from riskclass.readings import DAY, HOUR, Floats, Mask, Series, disagree, joined
 from riskclass.variables import VARIABLES
 
 STUCK = N_("stuck")
@@ -17,7 +17,9 @@ _ALL_DAY = 22 * HOUR
 _LONGEST_STRETCH = 6 * DAY
 _CALM = 2.0
 """In km/h. Cups start to turn at about one knot."""
-_SATURATED = 93
+_SATURATED, _HUMID = 93, 88
+_SWING = 5
+"""In °C. So much warming or cooling must show in the humidity."""
 _DRY = 50
 _WARM = 18
 """In air drier and warmer than this the sun is at work: there is no fog, and the air is stirred."""
@@ -30,9 +32,9 @@ def unchanging(sensor: Sensor) -> Iterator[Finding]:
     if (jitter := sensor.rules.jitter) is None:
         return
     if sensor.variable == "rain":
-        first, last = runs(np.flatnonzero((sensor.changes == 0) & (sensor.value[1:] >= 1)))
-        is_fault = (last - first >= 3) & (sensor.time[last + 1] - sensor.time[first] >= _ALL_DAY)
-        yield _stuck(sensor, first, last + 1, is_fault)
+        value = sensor.value
+        first, last = chains((value[1:] == value[:-1]) & (value[1:] >= 1), 5)
+        yield _stuck(sensor, first, last, sensor.time[last] - sensor.time[first] >= _ALL_DAY)
         return
     for tolerance, readings in ((0, 5), (jitter, 7)):
         first, last = _still(sensor, tolerance, _ALL_DAY, readings)
@@ -93,23 +95,31 @@ def frozen_hygrometer(sensor: Sensor) -> Iterator[Finding]:
         return
     for tolerance, readings in ((0, 3), (sensor.rules.jitter or 0, 5)):
         start, end = _quiet(sensor, tolerance, 4 * HOUR, readings)
+        # No part of a run can be at fault if the whole has too small a swing for its driest reading.
         coldest, warmest = sensor.extremes_of("temperature", start, end)
-        suspects = start[warmest - coldest >= 5], end[warmest - coldest >= 5]
+        wide = np.flatnonzero((swing := warmest - coldest) >= _SWING)
+        driest, _ = extremes(sensor.value, start[wide], end[wide])
+        wide = wide[swing[wide] >= _telling_swing(driest, warmest[wide])]
+        start, end = start[wide], end[wide]
         for hours in (4, 12, 48):
-            first, last = _still(sensor, tolerance, hours * HOUR, readings, suspects)
+            is_long = sensor.time[end] - sensor.time[start] >= hours * HOUR
+            first, last = _still(sensor, tolerance, hours * HOUR, readings, (start[is_long], end[is_long]))
             if not len(first):
                 break
             coldest, warmest = sensor.extremes_of("temperature", first, last)
             value, swing = sensor.value[first], warmest - coldest
-            # Air that cools at saturation stays saturated, so fog and cloud take a wider swing.
-            is_humid = value >= _SATURATED - 5
-            is_fault = swing >= np.where(is_humid & (warmest < 24), np.where(warmest < 15, 12, 9), 5)
+            is_fault = swing >= _telling_swing(value, warmest)
             is_fault &= value * _HUMIDITY_PER_DEGREE * swing > 6 + 3 * tolerance
             # Three readings can be alike by chance, so dry ones get the benefit of the doubt.
             is_brief = sensor.time[last] - sensor.time[first] < DAY
             is_fault &= (last - first > 2) | (value >= _DRY) & ((swing >= 7) | is_brief)
-            is_fault &= ~_may_be_chance(sensor, first, last) | is_humid & (warmest >= 24)
+            is_fault &= ~_may_be_chance(sensor, first, last) | (value >= _HUMID) & (warmest >= 24)
             yield _stuck(sensor, first, last, is_fault | (value <= 2) & (swing >= 8))
+
+
+def _telling_swing(humidity: Floats, warmest: Floats) -> Floats:
+    """Air that cools at saturation stays saturated, so fog and cloud take a wider swing."""
+    return np.where((humidity >= _HUMID) & (warmest < 24), np.where(warmest < 15, 12.0, 9.0), _SWING)
 
 
 def jammed_anemometer(sensor: Sensor) -> Iterator[Finding]:
@@ -119,9 +129,11 @@ def jammed_anemometer(sensor: Sensor) -> Iterator[Finding]:
     first, last = _still(sensor, 0, 6 * HOUR, 6)
     yield _stuck(sensor, first, last, sensor.value[first] >= 12)
     # Worn bearings still turn a little, so a near calm counts if it lasts all day.
+    is_linked = sensor.gaps < DAY
     for calm, seconds, readings in ((_CALM, 3 * HOUR, 2), (2.5 * _CALM, _ALL_DAY, 6)):
-        first, last = runs(np.flatnonzero(sensor.value <= calm), sensor.gaps < DAY)
-        is_long = (sensor.time[last] - sensor.time[first] >= seconds) & (last - first + 1 >= readings)
+        is_calm = sensor.value <= calm
+        first, last = chains(is_calm[1:] & is_calm[:-1] & is_linked, readings)
+        is_long = sensor.time[last] - sensor.time[first] >= seconds
         first, last = first[is_long], last[is_long]
         yield _stuck(sensor, first, last, _should_stir(sensor, first, last, calm, wind=3.5 * calm))
     # Where readings are far apart, one stands for the whole afternoon. It takes a windier place to doubt it.
@@ -149,9 +161,7 @@ def repeated_rows(sensor: Sensor) -> Iterator[Finding]:
     variables = ("temperature", "wind_speed", "humidity")
     if sensor.variable not in variables:
         return
-    first, last = sensor.quiet_runs(_ROUNDING)
-    is_long = sensor.time[last] - sensor.time[first] >= 4 * HOUR
-    rows, _ = rows_of(first[is_long] + 1, last[is_long])
+    rows = 1 + np.flatnonzero(sensor.changes <= _ROUNDING)
     for variable in variables:
         if variable != sensor.variable:
             rows = rows[sensor.beside(variable, rows) == sensor.beside(variable, rows - 1)]
@@ -170,9 +180,7 @@ def _is_afternoon(sensor: Sensor, rows: Rows) -> Mask:
 
 def _quiet(sensor: Sensor, tolerance: float, seconds: int, readings: int) -> tuple[Rows, Rows]:
     """The runs that are this long, and in which no reading differs from the next by more than this."""
-    start, end = sensor.quiet_runs(tolerance + _ROUNDING)
-    has_enough = np.flatnonzero(end - start >= readings - 1)
-    start, end = start[has_enough], end[has_enough]
+    start, end = chains(sensor.changes <= tolerance + _ROUNDING, readings)
     is_long = sensor.time[end] - sensor.time[start] >= seconds
     return start[is_long], end[is_long]
 
@@ -192,6 +200,8 @@ def _still(
     last = np.maximum(np.searchsorted(time, time[first] + seconds), first + readings - 1)
     fits = (last <= run_end) & (abs(value[np.minimum(last, run_end)] - value[first]) <= tolerance)
     first, last = first[fits], last[fits]
+    if not len(first):
+        return first, last
     lowest, highest = extremes(value, first, last)
     is_still = (highest - lowest <= tolerance) & (time[last] - time[first] <= _LONGEST_STRETCH)
     return first[is_still], last[is_still]

@@ -21,6 +21,17 @@ def runs(rows: Rows, is_linked: Mask | None = None) -> tuple[Rows, Rows]:
     return rows[np.append(0, ends + 1)], rows[np.append(ends, -1)]
 
 
+def chains(is_linked: Mask, rows: int) -> tuple[Rows, Rows]:
+    """The runs of at least this many rows, two or more, in which each is linked to the next."""
+    # Short runs are the most by far. Wearing them away is quicker than listing them.
+    is_start, links = is_linked, 1
+    while (more := min(links, rows - 1 - links)) > 0:
+        is_start, links = is_start[:-more] & is_start[more:], links + more
+    is_start = np.concatenate([[False], is_start, [False]])
+    edges = np.flatnonzero(is_start[1:] != is_start[:-1])
+    return edges[::2], edges[1::2] + links - 1
+
+
 def rows_of(first: Rows, last: Rows) -> tuple[Rows, Rows]:
     """Every row of the stretches, and the stretch that it belongs to."""
     lengths = last - first + 1
@@ -51,8 +62,8 @@ def extremes(values: Floats, first: Rows, last: Rows) -> tuple[Floats, Floats]:
 
 def near(is_marked: Mask, before: int, after: int) -> Mask:
     """Which rows lie at most this far before or after a marked one."""
-    marked, count = np.flatnonzero(is_marked), len(is_marked)
-    return within(count, np.maximum(marked - before, 0), np.minimum(marked + after, count - 1))
+    marks = np.concatenate([np.zeros(after + 1, np.bool_), is_marked, np.zeros(before, np.bool_)]).cumsum()
+    return marks[before + after + 1 :] > marks[: len(is_marked)]
 
 
 def spells(score: Floats, least: float) -> Mask:
@@ -61,6 +72,8 @@ def spells(score: Floats, least: float) -> Mask:
     A stretch begins and ends where that makes its sum the greatest. A day without a score costs little.
     """
     score, found = np.where(np.isnan(score), -0.1, score), np.zeros(len(score), np.bool_)
+    if np.maximum(score, 0).sum() <= least:
+        return found
     total = np.append(0, score.cumsum())
     # The best sums of any length are quick to find. They leave few days to be tried with a bounded one.
     best = np.maximum.accumulate(total[::-1])[-2::-1] - np.minimum.accumulate(total)[:-1]
