@@ -145,7 +145,7 @@ class OtherVariables(Mapping[str, Days]):
         return aligned(tables, self.day)
 
     def __contains__(self, variable: object) -> bool:
-        return variable in iter(self)
+        return isinstance(variable, str) and bool(_measured(self.rows, variable))
 
     def __iter__(self) -> Iterator[str]:
         return iter(dict.fromkeys(variable for source, variable, _ in self.rows if source != MODEL))
