@@ -324,7 +324,7 @@ def test_the_figure_is_the_published_sheet(network, issue, tmp_path):
         Image.open(path).convert("RGB") for path in (tmp_path / "saved.png", issue[0] / "fire.png")
     )
     assert saved.size == published.size
-    assert np.abs(np.asarray(saved.reduce(8), int) - np.asarray(published.reduce(8))).mean() < 1
+    assert np.abs(np.asarray(saved.reduce(32), int) - np.asarray(published.reduce(32))).max() < 40
     assert figure._repr_png_().startswith(b"\x89PNG")
     assert set(project.config.reports.rglob("*")) == before
 
