@@ -39,8 +39,8 @@ from riskclass.workers import Result, spread
 Span = tuple[date, date]
 
 NEIGHBOURS = 4
-NEIGHBOUR_REACH = 150_000
-"""In metres. Holes are filled from this many of the nearest stations, within this distance."""
+NEIGHBOUR_REACH = 250_000
+"""In metres: about the size of a weather system. Holes are filled from this many of the nearest stations, within this distance."""
 FIRE_WEATHER = (*WEATHER, *WEATHER_COLUMNS, *TABLE_VARIABLES, "wind_gust", "wind_direction")
 
 
