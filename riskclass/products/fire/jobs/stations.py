@@ -40,7 +40,7 @@ Span = tuple[date, date]
 
 NEIGHBOURS = 4
 NEIGHBOUR_REACH = 250_000
-"""In metres: about the size of a weather system. Holes are filled from this many of the nearest stations, within this distance."""
+"""Holes are filled from so many of the nearest stations, within so many metres: a weather system's size."""
 FIRE_WEATHER = (*WEATHER, *WEATHER_COLUMNS, *TABLE_VARIABLES, "wind_gust", "wind_direction")
 
 
