@@ -19,8 +19,8 @@ from tests.support.commands import riskclass
 from tests.support.real_networks import ATHENS, MADRID, ingested
 
 NETWORKS = {
-    "Athens": (ATHENS, (2016, 2020), range(200, 208)),
-    "Madrid": (MADRID, (2016, 2016), range(200, 216)),
+    "Athens": (ATHENS, (2016, 2020), range(300, 308)),
+    "Madrid": (MADRID, (2016, 2016), range(300, 316)),
 }
 OUTCOMES = ("right", "lower bound", "in doubt", "unaided")
 

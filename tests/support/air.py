@@ -54,7 +54,8 @@ def year_of(values, year=2023, station=ATHENS, **fields):
 
 def project_with(folder, readings, air="", now=datetime(2030, 1, 1, tzinfo=UTC), checked=False):
     """Most tests use constant readings, which the checks would take for stuck ones."""
-    (folder / "stations.csv").write_text(STATIONS)
+    more = sorted({one.station for one in readings} - set("ABC"))
+    (folder / "stations.csv").write_text(STATIONS + "".join(f"{id},{id},38,23.8,background\n" for id in more))
     (folder / "riskclass.yaml").write_text(CONFIG + ("" if checked else KEEP_ALL) + "air:\n" + air)
     project = Project(load(folder / "riskclass.yaml"), lambda: now)
     project.store.create()

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from riskclass.i18n import N_
-from riskclass.quality.air.habits import HABITS, PARTICLES
+from riskclass.quality.air.habits import HABITS, MIXED_OZONE, PARTICLES, Usual, quantiles
 from riskclass.quality.check import FIRST_DAYS, Comparison, Finding
 from riskclass.readings import Floats, Mask
 
 _BLOCK, _MEMORY, _LEAST_DAYS = 30, 720, 14
 """What is usual is worked out anew for each block of days, from the two years that end with it."""
-_MIXED_OZONE = 60
-"""In µg/m³. On days that stay below this, ozone differs from street to street and from hill to valley."""
 _SAME_AIR_KM, _SAME_OZONE_KM = 30, 100
 _TOWN_WIDE = ("o3", "no2")
 """They form in the air over a whole town."""
@@ -24,17 +22,6 @@ _WEEKS = 21
 _DEAD = np.log(4)
 _RAGGED = np.log(2)
 """Smoke comes in gusts, which widen a day's range by more than this. A wrong gain or zero does not."""
-
-
-class Usual(NamedTuple):
-    low: Floats
-    middle: Floats
-    high: Floats
-
-    @property
-    def spread(self) -> Floats:
-        """A standard deviation from the middle of the values, which a long fault does not swell."""
-        return (self.high - self.low) / 0.77
 
 
 def _usual(values: NDArray[Any], day: NDArray[np.int64], tail: float = 0.35) -> Usual:
@@ -46,16 +33,7 @@ def _usual(values: NDArray[Any], day: NDArray[np.int64], tail: float = 0.35) -> 
     windows = sliding_window_view(padded, _MEMORY, axis=-1)[..., ::_BLOCK, :]
     # The blocks of a series' first year all take that whole year.
     block = block.clip(min=min(FIRST_DAYS // _BLOCK, block[-1]))
-    return Usual(*(one[..., block] for one in _quantiles(windows, tail, _LEAST_DAYS)))
-
-
-def _quantiles(values: NDArray[Any], tail: float, least: int = 1) -> Usual:
-    """Along the last axis, leaving out NaN. Many times faster than `nanquantile`."""
-    ranked, count = np.sort(values), np.isfinite(values).sum(axis=-1, keepdims=True)
-    outer, last = (tail * count).astype(np.intp), (count - 1).clip(min=0)
-    places = np.concatenate([outer, last // 2, count // 2, last - outer], axis=-1)
-    found = np.where(count >= least, np.take_along_axis(ranked, places, axis=-1), np.nan)
-    return Usual(found[..., 0], found[..., 1:3].mean(axis=-1), found[..., 3])
+    return Usual(*(one[..., block] for one in quantiles(windows, tail, _LEAST_DAYS)))
 
 
 @dataclass(frozen=True)
@@ -97,17 +75,17 @@ class _Gap:
         witnesses = np.vstack([near, np.where(wants_model, getattr(days.model, figure), np.nan)])
         apart = habits.level(own) - habits.level(witnesses)
         highs = np.vstack([days.neighbours.high, days.model.high])
-        is_mixed = _quantiles(highs.T, 0.5).middle > _MIXED_OZONE if is_ozone else np.True_
+        is_mixed = quantiles(highs.T, 0.5).middle > MIXED_OZONE if is_ozone else np.True_
         usual = _usual(np.where(is_mixed, apart, np.nan), days.day)
         unusual = np.where(is_mixed | (days.own.high > habits.high), apart - usual.middle, np.nan)
-        least, middle, most = _quantiles(unusual.T, 0.25)
+        least, middle, most = quantiles(unusual.T, 0.25)
         return cls(
             apart=middle,
             above=least,
             below=-most,
-            spread=_quantiles(usual.spread.T, 0.25).low,
+            spread=quantiles(usual.spread.T, 0.25).low,
             near=np.isfinite(unusual[:-1][is_close]).sum(axis=0),
-            is_highest=_quantiles(apart.T, 0.25).low > 0,
+            is_highest=quantiles(apart.T, 0.25).low > 0,
         )
 
 
@@ -140,8 +118,10 @@ def _too_high(days: Comparison, peak: _Gap, mean: _Gap, own_rise: Floats) -> Ite
     has_left = (gap.near == 1) & (own_rise > step) & (days.variable in _TOWN_WIDE)
     is_wrong &= gap.is_highest & (gap.is_firm | has_left)
     # A fault that is certain on some days lasts for as long as the station stays apart.
-    for _day in range(_WEEKS if is_wrong.any() else 0):
-        is_wrong |= _beside(is_wrong) & (gap.apart > step / 2)
+    for _round in range(14 if is_wrong.any() else 0):
+        is_wrong |= _beside(_beside(is_wrong)) & (gap.apart > step / 2)
+    # An analyser does not mend for one day, though an episode can hide its fault.
+    is_wrong[1:-1] |= is_wrong[:-2] & is_wrong[2:] & ~(gap.apart[1:-1] < 0)
     # It starts and ends within a day, and leaves its mark on that day's peak.
     is_wrong |= _beside(is_wrong) & (peak.above > step / 2)
     yield Finding(N_("far above its neighbours"), is_wrong | _has_lone_peak(days, peak))

@@ -1,4 +1,4 @@
-"""How each pollutant behaves in real air, and a sensor's readings as hours or days."""
+"""How each pollutant behaves in real air, what is usual, and a sensor's readings as hours or days."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -45,6 +45,28 @@ _KNOWN = {
 HABITS = defaultdict(lambda: Habits(clean=1, high=np.inf, jump=8, step=4, may_rest=True), _KNOWN)
 """Of a pollutant that is not known here, little is assumed."""
 PARTICLES = ("pm10", "pm25")
+MIXED_OZONE = 60
+"""In µg/m³. On days that stay below this, ozone differs from street to street and from hill to valley."""
+
+
+class Usual(NamedTuple):
+    low: Floats
+    middle: Floats
+    high: Floats
+
+    @property
+    def spread(self) -> Floats:
+        """A standard deviation from the middle of the values, which a long fault does not swell."""
+        return (self.high - self.low) / 0.77
+
+
+def quantiles(values: NDArray[Any], tail: float, least: int = 1) -> Usual:
+    """Along the last axis, leaving out NaN. Many times faster than `nanquantile`."""
+    ranked, count = np.sort(values), np.isfinite(values).sum(axis=-1, keepdims=True)
+    outer, last = (tail * count).astype(np.intp), (count - 1).clip(min=0)
+    places = np.concatenate([outer, last // 2, count // 2, last - outer], axis=-1)
+    found = np.where(count >= least, np.take_along_axis(ranked, places, axis=-1), np.nan)
+    return Usual(found[..., 0], found[..., 1:3].mean(axis=-1), found[..., 3])
 
 
 @dataclass(frozen=True)
@@ -80,4 +102,6 @@ class Means:
 
     def averaged(self, readings: Floats) -> Floats:
         """Other values at the sensor's times, in the same way."""
+        if len(readings) == len(self.counts):
+            return readings
         return np.add.reduceat(readings, np.cumsum(self.counts) - self.counts) / self.counts

@@ -99,10 +99,12 @@ def _is_shared(sensor: Sensor, means: Means, level: Floats, burst: slice) -> boo
 
 
 def _witnesses_against(sensor: Sensor, means: Means, level: Floats, burst: slice) -> int | None:
-    """How many stations close by were reading then. None if one of them read nearly as much, or rose too."""
+    """How many stations close by were reading then. None if they saw it too."""
     habits, top, margin = means.habits, level[burst].max(), means.steps(2 * HOUR, 0)
     start, end = means.time[burst.start] - margin, means.time[burst.stop - 1] + margin + HOUR
-    since, against = start - means.steps(6 * HOUR, 6 * DAY), 0
+    since, against, alike = start - means.steps(6 * HOUR, 6 * DAY), 0, 0
+    lately = level[min(np.searchsorted(means.time, since), burst.start - 1) : burst.start]
+    leap = top - np.median(lately)
     for other in sensor.nearby(sensor.variable, since, end) if sensor.nearby else ():
         earlier, first, last = np.searchsorted(other.time.view(np.int64), [since, start, end])
         if not earlier < first < last or (other.period >= DAY) != means.is_daily:
@@ -113,10 +115,13 @@ def _witnesses_against(sensor: Sensor, means: Means, level: Floats, burst: slice
         is_as_high = is_moving and peak > top - np.log(habits.jump) / 2
         rise = peak - habits.level(np.median(other.value[earlier:first]))
         # Ozone rises every morning, so only its height tells.
-        if is_as_high or (rise > (top - level[burst.start - 1]) / 2 and means.variable != "o3"):
+        has_risen = rise > leap / 2 and means.variable != "o3"
+        if is_as_high and has_risen:
             return None
-        against += 1
-    return against
+        alike, against = (alike + 1, against) if is_as_high or has_risen else (alike, against + 1)
+    # Among many stations, one is often high or rising for reasons of its own. That excuses no brief leap.
+    is_outvoted = burst.stop - burst.start <= means.steps(3, 0) and alike == 1 and against >= 3
+    return None if alike and not is_outvoted else against
 
 
 def part_above_whole(sensor: Sensor) -> Iterator[Finding]:

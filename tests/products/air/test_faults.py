@@ -112,6 +112,14 @@ def test_a_stuck_neighbour_is_no_witness_to_a_spike(tmp_path):
     assert found(project) == [("pm10", "spike", True, AT, AT)]
 
 
+@pytest.mark.parametrize(("others", "is_aside"), [("C", False), ("CDE", True)])
+def test_three_stations_outvote_one_that_was_high_already(tmp_path, others, is_aside):
+    held = {name: air("no2", 45, name) for name in "AB" + others}
+    held["A"][AT], held["B"] = 420, 12 * held["B"]
+    project = project_with(tmp_path, [series(own, station=name) for name, own in held.items()], checked=True)
+    assert found(project) == [("no2", "spike", True, AT, AT)] * is_aside
+
+
 def test_a_monitor_at_the_top_of_its_range_in_smoke_is_kept(tmp_path):
     smoke = changed(air("pm25"), [30, 80, 200, 500, *[985] * 10, 700, 300, 120, 50])
     project = network(tmp_path, "pm25", smoke, others="")
@@ -142,7 +150,7 @@ def test_minutes_and_daily_samples_are_checked_too(tmp_path):
 @pytest.mark.parametrize(
     ("gain", "others", "verdict"),
     [
-        (4, "BC", ("far above its neighbours", True)),
+        (4, "BC", ("step", True)),
         (4, "B", ("far above its neighbours", True)),
         (0.25, "BC", ("far below its neighbours", False)),
     ],
@@ -150,6 +158,23 @@ def test_minutes_and_daily_samples_are_checked_too(tmp_path):
 def test_a_step_is_set_aside_only_if_it_is_high(tmp_path, gain, others, verdict):
     own = air("no2") * changed(np.ones(1440), [gain] * 120, 960)
     assert found(network(tmp_path, "no2", own, others)) == [("no2", *verdict, 960, 1079)]
+
+
+@pytest.mark.parametrize(("pollutant", "gain", "zero"), [("pm10", 6, 0), ("pm25", 1, 70), ("o3", 3, 0)])
+def test_a_short_step_is_set_aside_to_the_hour(tmp_path, pollutant, gain, zero):
+    own = air(pollutant)
+    own[AT : AT + 60] = gain * own[AT : AT + 60] + zero
+    assert [one[2:] for one in found(network(tmp_path, pollutant, own))] == [(True, AT, AT + 59)]
+
+
+@pytest.mark.parametrize("witnesses", [[("pm25", "A")], [("pm10", "B"), ("pm10", "C")]])
+def test_a_dust_front_that_something_else_saw_passes(tmp_path, witnesses):
+    dust, dusty = changed(np.ones(1440), [6] * 60), [("pm10", "A"), *witnesses]
+    held = [
+        series(air(name, 60, at) * (dust if (name, at) in dusty else 1), variable=name, station=at)
+        for name, at in [("pm25", "A"), ("pm10", "A"), ("pm10", "B"), ("pm10", "C")]
+    ]
+    assert found(project_with(tmp_path, held, checked=True)) == []
 
 
 def test_a_station_is_only_doubted_when_it_is_its_one_neighbour_that_fell(tmp_path):

@@ -100,6 +100,16 @@ def test_athens_episodes_keep_every_peak(athens, day):
     assert [one.station.name for one in air.stations if one.faults] in ([], ["Athinas"])
 
 
+@pytest.mark.parametrize(
+    ("day", "station", "pollutant", "peak"),
+    [(date(2016, 6, 18), "Marousi", "o3", 257), (date(2018, 7, 23), "Koropi", "pm10", 268)],
+    ids=["a heatwave's smog", "a gale's dust"],
+)
+def test_the_station_that_an_episode_hit_hardest_keeps_its_peak(athens, day, station, pollutant, peak):
+    own = next(one for one in assess_day(Project.open(athens), day).stations if one.station.name == station)
+    assert own.peaks[pollutant].value == pytest.approx(peak, abs=1)
+
+
 def test_a_lone_kerbside_station_loses_little_but_its_zeros(tmp_path, shared_data):
     (tmp_path / "stations.csv").write_text("id,name,lat,lon\nMY1,Marylebone Road,51.5225,-0.1546\n")
     project = Project.open(ingested(tmp_path, MARYLEBONE, shared_data))
