@@ -210,25 +210,25 @@ def _raise_for(
 
 
 def _raise_for_falls(project: Project, product: DailyProduct, day_map: DayMap, least: int) -> None:
-    told, day = announced(project), day_map.day
+    """A place that has lost its data is not lower, but unknown, and has an alert of its own."""
+    told, day, issued = announced(project), day_map.day, day_map.summary["issued"]
+    prefix, bulletin = f"{day} {product.name}", _bulletin(project, product, day)
     with speaking(project.config.language):
-        places = {
-            f"{day} {product.name} {place.id}": place for place in product.firm_places(project, day_map)
-        }
-        fallen = {
-            event: place for event, place in places.items() if place.level < told.get(event, 0) >= least
-        }
-        if fallen:
-            title, body = _danger_words(project, product, day_map, list(fallen.values()))
-            events = {event: place.level for event, place in fallen.items()}
-            events[f"{day} {product.name} lowered {day_map.summary['issued']}"] = 1
-            _queue(
-                project,
-                events,
-                _("Lowered: {title}").format(title=title),
-                body,
-                _bulletin(project, product, day),
+        places = {f"{prefix} {place.id}": place for place in product.firm_places(project, day_map)}
+        fallen = {event: one for event, one in places.items() if one.level < told.get(event, 0) >= least}
+        if lower := {event: place for event, place in fallen.items() if place.level}:
+            title, body = _danger_words(project, product, day_map, list(lower.values()))
+            events = {event: place.level for event, place in lower.items()}
+            events[f"{prefix} lowered {issued}"] = 1
+            _queue(project, events, _("Lowered: {title}").format(title=title), body, bulletin)
+        if lost := {event: place.label for event, place in fallen.items() if not place.level}:
+            title = _("No data for {places} on {day}").format(
+                places=listing(lost.values(), most=3), day=format_day(day)
             )
+            advice = _("The earlier alerts for these places no longer hold. The danger is unknown, not low.")
+            events = dict.fromkeys(lost, 0) | {f"{prefix} lost {issued}": 1}
+            body = f"{advice}\n\n{', '.join(lost.values())}"
+            _queue(project, events, _("Withdrawn: {title}").format(title=title), body, bulletin)
 
 
 def _raise_for_withdrawal(issues: Issues) -> None:

@@ -65,15 +65,16 @@ class FireDanger(interface.DailyProduct):
     def health(self, project: Project) -> interface.Health:
         from riskclass.products.fire.jobs.waiting import waiting_refit
 
-        latest = project.store.calibrations.latest()
+        latest, fire = project.store.calibrations.latest(), project.config.fire
         if latest is None:
-            problems = ["There is no calibration."] if project.config.fire else []
+            problems = ["There is no calibration."] if fire else []
             return interface.Health(problems, document={"calibration": None})
         number, age = latest["number"], (project.now() - datetime.fromisoformat(latest["created"])).days
         refit = waiting_refit(project, number)
         waiting = {"waiting_refit": refit.as_json()} if refit else {}
+        is_overdue = fire and fire.limits.needs_history and age > OLD_CALIBRATION_DAYS
         return interface.Health(
-            ["The calibration is over two years old."] if age > OLD_CALIBRATION_DAYS else [],
+            ["The calibration is over two years old."] if is_overdue else [],
             [f"Calibration {number}: {age} days old", *([refit.as_text()] if refit else [])],
             {"calibration": {"number": number, "age_days": age, **waiting}},
         )
@@ -140,7 +141,10 @@ class FireDanger(interface.DailyProduct):
         return places
 
     def firm_places(self, project: Project, day_map: interface.DayMap) -> list[interface.RatedPlace]:
-        """The areas that an officer has touched; and every place, once no forecast has a say."""
+        """The areas that an officer has touched; and every place, once no forecast has a say.
+
+        A class that is only "at least" so high is no sign that the danger has fallen.
+        """
         from riskclass.products.fire.report.words import qualified
 
         summary, names = day_map.summary, [level.name for level in self.levels(project.config)]
@@ -159,6 +163,7 @@ class FireDanger(interface.DailyProduct):
                 names[each["class"] or 0],
             )
             for kind, each, remarks in places
+            if not each.get("at_least")
         ]
 
     def notices(self, day_map: interface.DayMap) -> Iterator[interface.Notice]:
