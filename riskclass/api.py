@@ -15,6 +15,7 @@ from riskclass.products.interface import Selection
 from riskclass.products.registry import PRODUCTS
 from riskclass.project import Project
 from riskclass.service.readings import READING_COLUMNS, reading_tables, suspect_table
+from riskclass.store.damage import require_whole
 from riskclass.variables import ALL_POLLUTANTS, POLLUTANTS, VARIABLES
 
 if TYPE_CHECKING:
@@ -51,7 +52,8 @@ class OpenProject:
     """What `riskclass.open` returns.
 
     Days are dates, or texts such as "2024-08-11". They are a station's local standard days, and a period
-    includes both its ends. A filter takes one name or several, and None stands for all.
+    includes both its ends. A filter takes one name or several, and None stands for all. A damaged store
+    raises `DamagedError`.
     """
 
     def __init__(self, project: Project) -> None:
@@ -287,12 +289,15 @@ class OpenProject:
         """
         from riskclass.products.fire.jobs.publish import fire_figure
 
+        require_whole(self._project.store)
         with speaking(self._project.config.language):
             return fire_figure(self._project, _day(day) or self._project.today())
 
     def _selection(
         self, start: object, end: object, stations: Names | None, forecasts: bool = False, marks: bool = False
     ) -> Selection:
+        """Every table starts here, so that none is made from what is left of a damaged store."""
+        require_whole(self._project.store)
         first, last = _day(start), _day(end)
         if first and last and first > last:
             raise InputError(f"The start, {first}, is after the end, {last}.")

@@ -1,5 +1,6 @@
 import doctest
 import io
+import shutil
 from datetime import date
 
 import pandas as pd
@@ -8,7 +9,7 @@ from matplotlib.figure import Figure
 
 import riskclass
 from riskclass import api
-from riskclass.errors import InputError, NoDataError
+from riskclass.errors import DamagedError, InputError, NoDataError
 from tests.support.commands import riskclass as command
 from tests.support.projects import hourly_weather, write_config
 
@@ -78,6 +79,14 @@ def test_a_map_is_a_figure_and_publishes_nothing(project, folder):
     assert not (folder / "reports" / "2024-07-15").exists()
     with pytest.raises(NoDataError):
         project.fire_map("2030-01-01")
+
+
+@pytest.mark.parametrize("method", ["readings", "fire_days", "air_statistics", "trends", "fire_map"])
+def test_a_store_that_loses_a_file_while_it_is_open_is_refused(folder, tmp_path, method):
+    project = riskclass.open(shutil.copytree(folder, tmp_path / "copy"))
+    next(tmp_path.glob("copy/data/readings/*/2023.parquet")).unlink()
+    with pytest.raises(DamagedError, match=r"2023\.parquet is missing"):
+        getattr(project, method)()
 
 
 def test_the_examples_run(project, folder, monkeypatch):
