@@ -145,8 +145,7 @@ class Project:
 
     def days_ahead(self) -> list[date]:
         """Today and the forecast days."""
-        count = self.config.fire.forecast_days if self.config.fire else 0
-        return [self.today() + timedelta(ahead) for ahead in range(count + 1)]
+        return [self.today() + timedelta(ahead) for ahead in range(self.config.forecast_days + 1)]
 
     def stations_with(self, variables: tuple[str, ...]) -> list[Station]:
         """The listed stations for which the store holds any of these variables."""

@@ -73,14 +73,17 @@ class Config(Section):
 
     @property
     def forecast_days(self) -> int:
-        """How far ahead services are asked for forecasts."""
+        """How far ahead services are asked for forecasts, and maps are made."""
         return (self.fire or Fire()).forecast_days
+
+    @property
+    def has_forecast_source(self) -> bool:
+        return any(source.kind == "forecast" or source.type == "open-meteo" for source in self.sources)
 
     @property
     def expects_forecasts(self) -> bool:
         """Whether there should be fire maps for the days ahead."""
-        has_source = any(source.kind == "forecast" or source.type == "open-meteo" for source in self.sources)
-        return has_source and self.fire is not None and self.fire.forecast_days > 0
+        return self.has_forecast_source and self.fire is not None and self.fire.forecast_days > 0
 
     @property
     def credits(self) -> list[str]:

@@ -79,7 +79,7 @@ def make_daily_maps(project: Project, will_return: bool = True) -> Round:
 
     settled = last.settled if last else _settled_at_first(project, will_return)
     past = _days_since(project, settled)
-    ahead = project.days_ahead() if config.expects_forecasts and not held_until else [today]
+    ahead = project.days_ahead() if config.has_forecast_source and not held_until else [today]
     publish_due = partial(publish, project, refusals=prepared.refusals, clearance=review.by_the_deadline)
     published = publish_due([*past, *ahead], only=only) if will_return else publish_due(earlier=past)
     for product, drafts in groupby(review.overdue_drafts(project), attrgetter("product")):
