@@ -37,8 +37,9 @@ def kbdi(
     max_temperature, rain : array_like
         The day's highest temperature T (°C) and its rain (mm).
     annual_rain, start : array_like
-        For all stations or for each: the mean yearly rain R, and Q at a start or restart (both mm). The
-        default start lies midway, since saturated soil would understate the danger for months.
+        For all stations or for each: the mean yearly rain R, and Q at the start (both mm). The default
+        start lies midway, since saturated soil would understate the danger for months. A restart keeps Q
+        if that is higher.
     state, max_gap : optional
         The `.state` of the run up to the day before, and the most missing days to bridge without a restart.
 
@@ -159,7 +160,8 @@ def _follow_deficit(
             if step == Step.HOLD.value:
                 continue
             if step == Step.START.value:
-                deficit, intercepted = start[station], 0.0
+                # Forgetting a drought over a gap would understate the danger long after the spin-up.
+                deficit, intercepted = max(deficit, start[station]), 0.0
             lost = min(rain[station, day], _INTERCEPTION - intercepted)
             intercepted = intercepted + lost if rain[station, day] > 0 else 0.0
             water = min(_FIELD_CAPACITY - deficit + (rain[station, day] - lost), _FIELD_CAPACITY)

@@ -110,11 +110,20 @@ def test_a_long_gap_restarts_the_index(name):
     assert INDICES[name](weather, max_gap=4).status[0, 104] == Status.BRIDGED
 
 
-@pytest.mark.parametrize("name", ["kbdi", "drought_factor", "nesterov"])
+@pytest.mark.parametrize("name", ["drought_factor", "nesterov"])
 def test_a_restart_is_a_fresh_run(name):
     weather = weather_with([(101, 4)])
     fresh = INDICES[name](weather.part(slice(105, None)))
     assert_array_equal(INDICES[name](weather).values[0, 105:], fresh.values[0])
+
+
+@pytest.mark.parametrize(("start", "day_repeated"), [(100, 100), (203, 0)])
+def test_kbdi_restarts_from_the_drier_of_its_start_and_its_last_deficit(start, day_repeated):
+    rain = np.zeros(120)
+    rain[1] = 30
+    unbroken = features.kbdi(30, rain, 400, start=start).values
+    rain[100:110] = np.nan
+    assert features.kbdi(30, rain, 400, start=start).values[110] == unbroken[day_repeated]
 
 
 def test_fwi_does_not_forget_a_drought_over_a_long_gap():
