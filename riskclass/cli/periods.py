@@ -17,7 +17,7 @@ from riskclass.cli.common import (
     emit,
     working_on,
 )
-from riskclass.errors import suggest
+from riskclass.errors import InputError, RiskclassError, suggest
 from riskclass.products.interface import Selection
 from riskclass.products.period import ReportPeriod
 from riskclass.variables import ALL_POLLUTANTS
@@ -65,8 +65,8 @@ def summary(
         period = ReportPeriod(year) if year else month or ReportPeriod.month_before(project.today())
         made = summarise(project, period, station)
         if not made.reports:
-            first, *others = made.failures.values()
-            raise type(first)("\n".join(map(str, [first, *others])))
+            is_input = any(isinstance(error, InputError) for error in made.failures.values())
+            raise (InputError if is_input else RiskclassError)(made.as_text())
     emit(made.as_json(), made.as_text(), as_json)
     if made.failures:
         raise typer.Exit(DONE_IN_PART)

@@ -1,5 +1,6 @@
 """`riskclass summary`: each product's report on a month or a year."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,13 +8,15 @@ from datetime import date
 from functools import partial
 
 from riskclass.atomic import safe_name
-from riskclass.errors import InputError, NoDataError, RiskclassError
+from riskclass.errors import DamagedError, NoDataError, RiskclassError
 from riskclass.i18n import speaking
 from riskclass.products.interface import Job, Product, Report, Summary, SummaryRequest
 from riskclass.products.period import ReportPeriod
 from riskclass.products.registry import products_in
 from riskclass.project import Project
 from riskclass.stations import Station
+
+log = logging.getLogger(__name__)
 
 FOLDER = "summary"
 
@@ -72,7 +75,9 @@ def _summarise(
             with speaking(project.config.language):
                 if report := product.summarise(project, request):
                     made.reports[product.name] = report
-        except (NoDataError, InputError) as error:
+        except DamagedError:
+            raise
+        except RiskclassError as error:
             made.failures[product.name] = error
     return made
 
@@ -80,6 +85,11 @@ def _summarise(
 def _events_on(project: Project, days: Sequence[date]) -> dict[date, list[str]]:
     events = defaultdict(list)
     for product in products_in(project.config):
-        for day, sentence in product.events_on(project, days).items():
-            events[day].append(sentence)
+        try:
+            for day, sentence in product.events_on(project, days).items():
+                events[day].append(sentence)
+        except DamagedError:
+            raise
+        except RiskclassError as error:
+            log.warning("The summary leaves out what is known of %s on its days. %s", product.name, error)
     return events

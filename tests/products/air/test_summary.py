@@ -2,13 +2,17 @@
 
 import json
 from datetime import UTC, date, datetime
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from riskclass.errors import InputError
 from riskclass.products.air.episodes import find_episodes
 from riskclass.products.air.summary import network_mean
+from riskclass.products.fire.calibration.saved import OutdatedCalibrationError
+from riskclass.products.fire.product import FireDanger
 from riskclass.products.period import ReportPeriod
 from riskclass.service.summaries import summarise, summary_job
 from tests.support.air import project_with, series
@@ -97,6 +101,14 @@ def test_a_request_that_cannot_be_met_says_why(tmp_path, arguments, status, mess
     network(tmp_path)
     result = riskclass("summary", *arguments, "-c", tmp_path / "riskclass.yaml")
     assert (result.status, message in result.err) == (status, True)
+
+
+def test_what_fails_in_fire_does_not_cost_the_air_its_summary(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(FireDanger, "summarise", Mock(side_effect=OutdatedCalibrationError("Calibrate.")))
+    monkeypatch.setattr(FireDanger, "events_on", Mock(side_effect=InputError("fires.csv has no date.")))
+    made = summarise(network(tmp_path, "fire: {}\n"), ReportPeriod(2023, 3)).as_json()
+    assert (made["failures"], len(made["air"]["episodes"])) == (["Calibrate."], 1)
+    assert "fires.csv has no date." in caplog.text
 
 
 def test_the_daemons_job_reports_on_last_month_and_the_year_so_far(tmp_path):
