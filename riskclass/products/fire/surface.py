@@ -124,12 +124,20 @@ class Weights:
         return cls(in_reach, stations[in_reach, :used], weights / weights.sum(axis=1, keepdims=True))
 
     def estimate(self, values: Floats) -> Floats:
-        """From one value for each station; NaN out of reach."""
+        """From a value, or a row of days, for each station; NaN out of reach."""
         near = values[self.stations]
-        estimates = np.full(len(self.in_reach), np.nan)
+        estimates = np.full((len(self.in_reach), *values.shape[1:]), np.nan)
         # As a step from the nearest, so that rounding cannot take a value on a limit below it.
-        estimates[self.in_reach] = near[:, 0] + np.einsum("ij,ij->i", self.shares, near - near[:, :1])
+        estimates[self.in_reach] = near[:, 0] + np.einsum("ij,ij...->i...", self.shares, near - near[:, :1])
         return estimates
+
+
+def area_score(known: Floats, coverage: float, settings: FireMap) -> tuple[Floats, bool]:
+    """From the cells in reach (or cells by days), and whether they are too few to stand for the whole."""
+    is_partial = 100 * coverage < settings.min_coverage
+    if not len(known):
+        return np.full(known.shape[1:], nan), is_partial
+    return np.percentile(known, settings.area_percentile, axis=0, method="higher"), is_partial
 
 
 class Interpolator:
@@ -247,10 +255,8 @@ class Interpolator:
         """`says` holds, for each mark, the share of each cell's weight that its stations have."""
         known = cells[~np.isnan(cells)]
         coverage = len(known) / max(len(cells), 1)
-        score = (
-            float(np.percentile(known, self.settings.area_percentile, method="higher")) if len(known) else nan
-        )
-        number, at_least = int(self.scale.classes(score)), 100 * coverage < self.settings.min_coverage
+        of_known, at_least = area_score(known, coverage, self.settings)
+        score, number = float(of_known), int(self.scale.classes(of_known))
         if at_least and number < LOWEST_AT_LEAST:
             return AreaDanger(area, NO_CLASS, nan, nan, len(cells), coverage)
         marks = tuple(mark for mark, say in says.items() if say[cells >= score].mean() >= MARKED_SHARE)

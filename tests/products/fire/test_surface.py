@@ -91,6 +91,12 @@ def test_a_value_on_a_limit_takes_the_upper_class_everywhere():
     assert set(np.unique(surface.rasters[0])) == {0, 4}
 
 
+def test_many_days_at_once_keep_values_on_a_limit_exactly():
+    points, stations = (unit_vectors(np.linspace(0, 1, count), np.zeros(count)) for count in (50, 4))
+    limits = np.array([0.3, 0.7, 11.2, 21.3])
+    assert (Weights.at(points, stations, FireMap()).estimate(np.tile(limits, (4, 1))) == limits).all()
+
+
 def test_an_area_goes_by_its_worse_part_not_its_mean():
     network = [0.05, 0.4, 0.7, 0.95], [4.9, 0.1, 0.1, 0.1]
     assert classes(survey(*network))[0] == 5

@@ -16,7 +16,7 @@ from riskclass.geo.region import Region
 from riskclass.geo.sphere import positions, unit_vectors
 from riskclass.products.fire.calibration.fit import Calibrator
 from riskclass.products.fire.chances.forecast import class_levels
-from riskclass.products.fire.surface import LOWEST_AT_LEAST, Scale, Weights
+from riskclass.products.fire.surface import LOWEST_AT_LEAST, Scale, Weights, area_score
 from riskclass.products.fire.verification.holdout import Holdout
 from riskclass.products.fire.verification.scores import ALARM_CLASS, Classes
 from riskclass.readings import Floats, Mask
@@ -74,10 +74,8 @@ def _area_scores(holdout: Holdout, scores: Floats, region: Region, settings: Fir
         vectors, known = unit_vectors(lon[reporting], lat[reporting]), scores[np.ix_(reporting, days)]
         for home, cells in samples.items() if reporting.any() else ():
             weights, cases = Weights.at(cells, vectors, settings), np.ix_(homes == home, days)
-            if weights.in_reach.any():
-                estimates = np.einsum("cs,csd->cd", weights.shares, known[weights.stations])
-                found[cases] = np.percentile(estimates, settings.area_percentile, axis=0, method="higher")
-                is_partial[cases] = 100 * weights.in_reach.mean() < settings.min_coverage
+            estimates = weights.estimate(known)[weights.in_reach]
+            found[cases], is_partial[cases] = area_score(estimates, weights.in_reach.mean(), settings)
     return found, is_partial
 
 
