@@ -3,7 +3,8 @@
 import json
 import logging
 import os
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
@@ -19,16 +20,39 @@ DRAFT_PATTERN = ".draft-*"
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft path to write, with the same suffix; on success it durably becomes `path`."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(DRAFT_PATTERN.replace("*", f"{token_hex(4)}-{path.name}"))
+    with _replacing_all([path]) as (draft,), naming(path):
+        yield draft
+
+
+def write_together(contents: Mapping[Path, memoryview]) -> None:
+    """Replace several files, with far fewer waits for the disk than one by one."""
+    with _replacing_all(list(contents)) as drafts:
+        for (path, content), draft in zip(contents.items(), drafts, strict=True):
+            with naming(path), draft.open("wb") as file:
+                file.write(content)
+                if sys.platform == "linux":  # This sends it on its way to the disk, and does not wait.
+                    file.flush()
+                    os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+@contextmanager
+def _replacing_all(paths: list[Path]) -> Iterator[list[Path]]:
+    for folder in {path.parent for path in paths}:
+        folder.mkdir(parents=True, exist_ok=True)
+    drafts = {
+        path: path.with_name(DRAFT_PATTERN.replace("*", f"{token_hex(4)}-{path.name}")) for path in paths
+    }
     try:
-        with naming(path):
-            yield draft
-            with draft.open("rb+") as written:
+        yield list(drafts.values())
+        for path, draft in drafts.items():
+            with naming(path), draft.open("rb+", buffering=0) as written:
                 os.fsync(written.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except BaseException:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
+        raise
 
 
 @contextmanager

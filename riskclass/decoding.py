@@ -2,9 +2,8 @@
 
 import codecs
 import re
+from contextlib import suppress
 from functools import lru_cache
-
-import chardet
 
 # A few words cannot tell many code pages apart, so only these compete.
 _LIKELY = (
@@ -16,11 +15,16 @@ _WORD = re.compile(rb"[\x40-\xff]+")
 
 def encoding_of(data: bytes) -> str:
     """The name of the codec that these bytes are likeliest to be in."""
+    with suppress(UnicodeError):  # UTF-8 proves itself, which spares every command loading the library.
+        if "\0" not in data.decode()[:100]:
+            return "utf-8"
     return _detected(_telling_part(data))
 
 
 @lru_cache(maxsize=8)  # The files of one logger have the same words.
 def _detected(words: bytes) -> str:
+    import chardet
+
     found = chardet.detect(words, include_encodings=_LIKELY)
     return codecs.lookup(found["encoding"] or "utf-8").name
 

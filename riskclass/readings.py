@@ -21,14 +21,16 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from riskclass.stations import Station
 from riskclass.variables import VARIABLES
+
+if TYPE_CHECKING:  # An ingest makes no table, and starts sooner without pandas.
+    import pandas as pd
 
 Times = NDArray[np.datetime64]
 Seconds = NDArray[np.int64]
@@ -114,8 +116,10 @@ def disagree(one: Series, other: Series) -> bool:
     return bool(((first < second) | (first > second)).any())
 
 
-def as_table(series: Sequence[Series], doubtful: Mask | None = None) -> pd.DataFrame:
+def as_table(series: Sequence[Series], doubtful: Mask | None = None) -> "pd.DataFrame":
     """One station's series as a table of readings, in the order given."""
+    import pandas as pd
+
     lengths = [len(one) for one in series]
     columns = {
         "source": repeated([one.source for one in series], lengths),
@@ -129,15 +133,19 @@ def as_table(series: Sequence[Series], doubtful: Mask | None = None) -> pd.DataF
     return pd.DataFrame(columns, copy=False)
 
 
-def repeated(names: Sequence[str], lengths: Sequence[int]) -> pd.Categorical:
+def repeated(names: Sequence[str], lengths: Sequence[int]) -> "pd.Categorical":
     """A column in which each name stands as many times as its length says."""
+    import pandas as pd
+
     distinct = tuple(sorted(set(names)))
     codes = [distinct.index(name) for name in names]
     return pd.Categorical.from_codes(codes, dtype=_categories(distinct), validate=False).repeat(lengths)
 
 
 @cache
-def _categories(names: tuple[str, ...]) -> pd.CategoricalDtype:
+def _categories(names: tuple[str, ...]) -> "pd.CategoricalDtype":
+    import pandas as pd
+
     return pd.CategoricalDtype(pd.Index(names, dtype="str"))
 
 
@@ -167,7 +175,7 @@ EMPTY_SERIES: Columns = {
 }
 
 
-def rank_series(readings: pd.DataFrame, preference: Sequence[str] = ()) -> Ranked:
+def rank_series(readings: "pd.DataFrame", preference: Sequence[str] = ()) -> Ranked:
     """Split a table into series, and order them as their sources stand in the config.
 
     Sources since removed come last, and within a source the shorter period comes first. Each stretch of time

@@ -2,15 +2,18 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from riskclass.quality.verdicts import UNDERSTATES, Verdict, covered, key_of
 from riskclass.readings import Series, as_table
 from riskclass.store.cache import FOR_EVER, NEVER, Rebuild, StationCache, Tables
 from riskclass.store.readings import Readings
 from riskclass.variables import VARIABLES
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 VERDICT_COLUMNS = ("station", "variable", "from", "to", "reason", "set_aside")
 
@@ -34,7 +37,7 @@ class CheckedStation:
         start: np.datetime64 | None = None,
         end: np.datetime64 | None = None,
         on_the_safe_side: bool = False,
-    ) -> pd.DataFrame:
+    ) -> "pd.DataFrame":
         """The readings less those set aside. The column `doubtful` marks those kept though in doubt.
 
         On the safe side, those that may understate the danger are made worse by about one class.
@@ -56,7 +59,7 @@ class CheckedStation:
         variables: Collection[str] | None = None,
         start: np.datetime64 | None = None,
         end: np.datetime64 | None = None,
-    ) -> pd.DataFrame:
+    ) -> "pd.DataFrame":
         """Every issue. Model output is not checked."""
         return self.store.table(self.station, variables, start, end, forecasts=True)
 
@@ -75,8 +78,10 @@ class CheckedStation:
         return [one for one in wanted if one.last >= first and one.first < last]
 
 
-def verdict_table(verdicts: Iterable[tuple[str, Verdict]]) -> pd.DataFrame:
+def verdict_table(verdicts: Iterable[tuple[str, Verdict]]) -> "pd.DataFrame":
     """Stations' verdicts, with `from` and `to` in UTC. `verdicts.worded` translates a reason."""
+    import pandas as pd
+
     rows = [(station, v.variable, v.first, v.last, v.reason, v.set_aside) for station, v in verdicts]
     table = pd.DataFrame(rows, columns=VERDICT_COLUMNS).drop_duplicates(ignore_index=True)
     for end in ("from", "to"):

@@ -27,7 +27,9 @@ def checked(series: Series, set_aside: Counter[tuple[str, str]]) -> Series:
         set_aside[series.variable, "impossible value"] += int(np.count_nonzero(impossible))
         series = series.take(~impossible)
     cap = VARIABLES[series.variable].capped_at
-    return series if cap is None else replace(series, value=np.minimum(series.value, cap))
+    if cap is None or not (series.value > cap).any():
+        return series
+    return replace(series, value=np.minimum(series.value, cap))
 
 
 def leave_out_the_future(batch: Batch, stations: Mapping[str, Station], now: datetime) -> None:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from riskclass.arrow import text_cells
 from riskclass.config.base import check_timezone
 from riskclass.config.files import StationList
 from riskclass.errors import InputError
 from riskclass.readings import Floats
 from riskclass.sources.tables import Column, Rows, Table, numbers, read_table
-from riskclass.sources.tables.table import text_cells
 from riskclass.sources.tables.words import NO_VALUE
 from riskclass.stations import Station
 

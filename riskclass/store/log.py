@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
@@ -157,8 +157,14 @@ class RunLog:
 
     def remember(self, topic: Topic[Record], records: Mapping[str, Record | None]) -> None:
         """Keep the records, all or none. None forgets its key."""
+        with self.remembering() as remember:
+            remember(topic, records)
+
+    @contextmanager
+    def remembering(self) -> Iterator[Callable[[Topic[Any], Mapping[str, Any]], None]]:
+        """Yield a `remember` whose records are all kept at once, with one wait for the disk."""
         with self._writing() as database:
-            _put(database, topic, records)
+            yield partial(_put, database)
 
     def recall(self, topic: Topic[Record]) -> dict[str, Record]:
         rows = self._select("SELECT key, value FROM memos WHERE topic = ?", topic.name)

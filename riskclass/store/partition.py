@@ -2,15 +2,17 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from riskclass.atomic import replacing
+from riskclass.arrow import as_arrow, as_numpy, text_cells
+from riskclass.atomic import write_together
 from riskclass.errors import DamagedError
 from riskclass.readings import Floats, Series, Times
 from riskclass.store.log import Span
@@ -30,24 +32,30 @@ def values_at(series: Series, times: Times) -> Floats:
     return np.where(series.time[rows] == times, series.value[rows], np.nan)
 
 
-def write(path: Path, series: Sequence[Series]) -> None:
-    if not series:
-        path.unlink(missing_ok=True)
-        return
+def write(parts: Mapping[Path, Sequence[Series]]) -> None:
+    """Replace these files, and delete those that are left with no series."""
+    write_together({path: _encode(series) for path, series in parts.items() if series})
+    for path, series in parts.items():
+        if not series:
+            path.unlink(missing_ok=True)
+
+
+def _encode(series: Sequence[Series]) -> memoryview:
     series = sorted(series, key=key_of)
     keys, lengths = [key_of(one) for one in series], [len(one) for one in series]
     sources, variables, periods, issues = zip(*keys, strict=True)
     time = np.concatenate([one.time for one in series], dtype="datetime64[s]")
-    is_forecast = any(issue is not None for issue in issues)
-    issued = np.array(issues, "datetime64[s]")
+    is_forecast = issues[0] is not None
     table = pa.table(
         {
             "source": _repeated(sources, lengths),
             "variable": _repeated(variables, lengths),
-            "period": np.array(periods, np.int32).repeat(lengths),
-            "issued": pa.array(issued.repeat(lengths), _UTC) if is_forecast else pa.nulls(len(time), _UTC),
-            "time": pa.array(time.view(np.int64), _UTC),
-            "value": np.concatenate([one.value for one in series], dtype=np.float64),
+            "period": as_arrow(np.array(periods, np.int32).repeat(lengths)),
+            "issued": as_arrow(np.array(issues, np.int64).repeat(lengths), _UTC)
+            if is_forecast
+            else pa.nulls(len(time), _UTC),
+            "time": as_arrow(time.view(np.int64), _UTC),
+            "value": as_arrow(np.concatenate([one.value for one in series], dtype=np.float64)),
         },
         # Each series is one stretch of rows. Listing them here spares readers decoding keys row by row.
         metadata={"station": series[0].station, "series": json.dumps(list(zip(keys, lengths, strict=True)))},
@@ -62,14 +70,16 @@ def write(path: Path, series: Sequence[Series]) -> None:
         write_statistics=False,
         write_page_checksum=True,
     )
-    with replacing(path) as draft:
-        draft.write_bytes(content.getvalue())
+    return memoryview(content.getvalue())
 
 
 def _repeated(names: Sequence[str], lengths: Sequence[int]) -> pa.Array:
     codes = {name: code for code, name in enumerate(dict.fromkeys(names))}
     rows = np.array([codes[name] for name in names], np.int32).repeat(lengths)
-    return pa.DictionaryArray.from_arrays(rows, pa.array(list(codes), pa.string()), safe=False)
+    return pa.DictionaryArray.from_arrays(as_arrow(rows), _dictionary(tuple(codes)), safe=False)
+
+
+_dictionary = lru_cache(text_cells)
 
 
 def read(path: Path, station: str | None = None) -> list[Series]:
@@ -89,12 +99,14 @@ def read(path: Path, station: str | None = None) -> list[Series]:
 def spans_of(held: Sequence[Series]) -> list[Span]:
     alike = defaultdict(list)
     for one in held:
-        alike[one.source, one.station, one.variable, one.issued is not None].append(one.time)
+        alike[one.source, one.station, one.variable, one.issued is not None].append(
+            one.time.astype("M8[s]", copy=False)
+        )
     return [
         Span(
             *key,
-            first=min(time[0] for time in times).astype("datetime64[s]").item().replace(tzinfo=UTC),
-            last=max(time[-1] for time in times).astype("datetime64[s]").item().replace(tzinfo=UTC),
+            first=min(time.item(0) for time in times).replace(tzinfo=UTC),
+            last=max(time.item(-1) for time in times).replace(tzinfo=UTC),
             count=sum(map(len, times)),
         )
         for key, times in alike.items()
@@ -105,8 +117,11 @@ def _decode(content: bytes, station: str | None) -> list[Series]:
     file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
     station = station or file.metadata.metadata[b"station"].decode()
     table = file.read(["time", "value"], use_threads=False)
-    milliseconds = table["time"].to_numpy().view(np.int64)
-    time, value = (milliseconds // 1000).view("datetime64[s]"), table["value"].to_numpy()
+    milliseconds, values = (column.chunk(0) for column in table.combine_chunks().columns)
+    time, value = (
+        (as_numpy(milliseconds, np.int64) // 1000).view("M8[s]"),
+        as_numpy(values, np.float64, np.nan),
+    )
     series, start = [], 0
     for (source, variable, period, issued), length in json.loads(file.metadata.metadata[b"series"]):
         rows = slice(start, start + length)

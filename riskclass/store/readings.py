@@ -5,15 +5,18 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from riskclass.atomic import DRAFT_PATTERN, safe_name
 from riskclass.readings import Series, as_table, joined
 from riskclass.store import partition, withdrawn
 from riskclass.store.cache import FOR_EVER, StationCache
 from riskclass.store.log import Change
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _FORECAST = "forecast-"
 
@@ -31,7 +34,7 @@ class Readings:
         start: np.datetime64 | None = None,
         end: np.datetime64 | None = None,
         forecasts: bool = False,
-    ) -> pd.DataFrame:
+    ) -> "pd.DataFrame":
         """The station's readings, or else its forecasts, from `start` up to but not including `end`."""
         return as_table(self.read(station, variables, start, end, forecasts))
 
@@ -60,7 +63,7 @@ class Readings:
             for name, piece in _split(one):
                 by_part[name].append(piece)
         change, folder, cache = Change(), self._folder(station), StationCache(self.root, station)
-        stale_from = FOR_EVER
+        stale_from, rewritten = FOR_EVER, {}
         with cache.lock:
             for leftover in list(folder.glob(DRAFT_PATTERN)):
                 leftover.unlink()
@@ -72,10 +75,11 @@ class Readings:
                     kept = self.root / "withdrawn" / self.withdrawn_set / f"{folder.name}-{name}.parquet"
                     withdrawn.keep(kept, withdrawn.taken_out(stored, merged, keeps))
                 if changed_from is not None:
-                    if changed_from < stale_from:
-                        cache.mark_stale(stale_from := changed_from)
-                    partition.write(path, merged)
+                    stale_from, rewritten[path] = min(stale_from, changed_from), merged
                 change.spans[station, name] = partition.spans_of(merged)
+            if rewritten:
+                cache.mark_stale(stale_from)
+                partition.write(rewritten)
         return change
 
     def _folder(self, station: str) -> Path:
@@ -94,9 +98,9 @@ def _split(series: Series) -> Iterator[tuple[str, Series]]:
     first, last = series.time[[0, -1]].astype("datetime64[M]" if forecast else "datetime64[Y]")
     parts = np.arange(first, last + 2)
     bounds = np.searchsorted(series.time, parts.astype(series.time.dtype)).tolist()
-    for part, (start, end) in zip(parts, pairwise(bounds), strict=False):
+    for part, (start, end) in zip(parts.astype(str).tolist(), pairwise(bounds), strict=False):
         if end > start:
-            yield _part_name(part, forecast), series.take(slice(start, end))
+            yield _FORECAST + part if forecast else part, series.take(slice(start, end))
 
 
 def _merge(stored: list[Series], incoming: list[Series], change: Change) -> tuple[list[Series], int | None]:

@@ -41,7 +41,7 @@ def keep(path: Path, taken: Sequence[Series]) -> None:
     pieces = defaultdict(list)
     for series in [*taken, *partition.read(path)]:
         pieces[partition.key_of(series)].append(series)
-    partition.write(path, [joined(parts) for parts in pieces.values()])
+    partition.write({path: [joined(parts) for parts in pieces.values()]})
 
 
 def set_names(root: Path) -> list[str]:

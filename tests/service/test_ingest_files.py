@@ -33,6 +33,13 @@ def snapshot(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def test_an_ingest_of_csv_starts_without_the_libraries_that_it_does_not_need(tmp_path, weather):
+    command = [sys.executable, "-X", "importtime", "-m", "riskclass", "ingest", "-c", write_config(tmp_path)]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert loaded & {"pyarrow", "pandas", "numba", "scipy", "chardet"} == {"pyarrow"}
+
+
 def test_readings_come_back_out_as_they_went_in(tmp_path, weather):
     assert ingested(tmp_path)["added"] == 3 * len(weather)
     header, first, *_ = exported(tmp_path).splitlines()

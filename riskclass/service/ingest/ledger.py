@@ -201,23 +201,26 @@ class Ledger:
 
     def begin(self, files: list[FileState], recipe: Recipe) -> None:
         """Note the recipe before any row is written, so that a killed ingest can be taken back too."""
-        self._log.remember(INPUTS, {"settled": None})
-        self._log.remember(_FIRST_SAVED, self._newly_saved)
-        self._log.remember(_RECIPES, {recipe.id: recipe.text})
-        self._log.remember(_ARRIVALS, {self._key(file): self.arrival(file) for file in files})
+        arrivals = {self._key(file): self.arrival(file) for file in files}
         for file in files:
             self._files.setdefault(self._key(file), {}).setdefault(file.source, {})[recipe.id] = None
-        self._log.remember(_FILES, {key: self._files[key] for key in map(self._key, files)})
+        with self._log.remembering() as remember:
+            remember(INPUTS, {"settled": None})
+            remember(_FIRST_SAVED, self._newly_saved)
+            remember(_RECIPES, {recipe.id: recipe.text})
+            remember(_ARRIVALS, arrivals)
+            remember(_FILES, {key: self._files[key] for key in arrivals})
 
     def finish(self, files: dict[FileState, Extent], recipe: Recipe) -> None:
         extents = {f"{file.source} {self._key(file)}": extent for file, extent in files.items()}
-        self._log.remember(_EXTENTS, extents)
         entries: dict[str, Signatures | None] = dict.fromkeys(map(self._known_as, files))
         for file in files:
             key = self._key(file)
             others = {source: used for source, used in self._files[key].items() if source in self._sources}
             entries[key] = self._files[key] = others | {file.source: {recipe.id: file.signature}}
-        self._log.remember(_FILES, entries)
+        with self._log.remembering() as remember:
+            remember(_EXTENTS, extents)
+            remember(_FILES, entries)
 
     def _known_as(self, file: FileState) -> str:
         """The file's key or, if it has been renamed since it was last read whole, its key then."""

@@ -50,10 +50,15 @@ class Layout:
     notes: list[str]
 
     @property
-    def columns(self) -> list[str]:
-        of_values = (name for one in self.value_columns for name in (one.column, one.flag, one.unit_column))
+    def number_columns(self) -> list[str]:
+        return [one.column for one in self.value_columns]
+
+    @property
+    def text_columns(self) -> list[str]:
+        of_values = (name for one in self.value_columns for name in (one.flag, one.unit_column))
         filters = (name for one in self.value_columns for name in one.reading.where)
-        return [*self.roles.values(), *self.station_columns, *filter(None, of_values), *filters]
+        roles = (name for role, name in self.roles.items() if role not in {"value", "first_hour"})
+        return [*roles, *self.station_columns, *filter(None, of_values), *filters]
 
 
 def find_layout(table: Table, source: FileSource, matcher: StationMatcher) -> Layout:

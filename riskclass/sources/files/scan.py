@@ -77,7 +77,7 @@ class Scan:
     def into(self, spool: Spool) -> None:
         """Read the whole table. Any fault is raised here, before a single reading is handed on."""
         naming, held = None, spool.values
-        for rows in self.table.chunks(self.layout.columns):
+        for rows in self.table.chunks(self.layout.text_columns, self.layout.number_columns):
             naming = naming or self._station_naming(rows)
             self._require_one_member(rows)
             self._add(rows, *naming, spool)
@@ -160,12 +160,13 @@ class Scan:
                 chunk.require_time_and_station(values)
                 for kind, group in chunk.groups(value_column.unit_column).items():
                     key, ticks, converted = self._key(chunk, value_column, kind, group, values[group.rows])
-                    for own_name, span in group.stations:
-                        listed = self.matcher.match(own_name or name) or ""
-                        its_ticks = ticks[span]
-                        if chunk.zones and key.is_utc:
-                            its_ticks = chunk.in_utc(group, span, its_ticks, self.matcher.stations[listed])
-                        spool.add(listed, key, its_ticks, converted[span])
+                    spans = [(self.matcher.match(own or name) or "", span) for own, span in group.stations]
+                    if chunk.zones and key.is_utc:
+                        stations = self.matcher.stations
+                        ticks = np.concatenate(
+                            [chunk.in_utc(group, span, ticks[span], stations[one]) for one, span in spans]
+                        )
+                    spool.add(key, ticks, converted, spans)
 
     def _optional_apart(self, rows: Rows) -> tuple[Rows, dict[str, Rows]]:
         """Where a column says what each row holds, take out each optional variable's rows to fail alone."""

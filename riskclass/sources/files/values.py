@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
+from riskclass.arrow import text_cells
 from riskclass.config.files import FileSource
 from riskclass.errors import InputError
 from riskclass.readings import Floats
@@ -14,7 +16,7 @@ from riskclass.sources.files.layout import ValueColumn
 from riskclass.sources.files.spool import FLAGGED
 from riskclass.sources.files.titles import Titles
 from riskclass.sources.tables import Column, Rows, Table, numbers
-from riskclass.sources.tables.table import first_text, text_cells
+from riskclass.sources.tables.table import first_text
 from riskclass.sources.tables.words import as_code
 from riskclass.sources.units import is_unit
 from riskclass.variables import VARIABLES
@@ -39,6 +41,8 @@ def read_values(rows: Rows, value_column: ValueColumn, variable: str | None, sou
     try:
         values = numbers(column, words)
     except InputError:
+        if pa.types.is_floating(column.cells.type):  # Only text has marks.
+            raise
         marks = _SUSPECT | source.marks
         if variable and (unit := _unit_in_cells(rows.table, column.name, variable)):
             marks[unit] = "valid"

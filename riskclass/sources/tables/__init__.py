@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from riskclass.config.tables import TableFile, TableFormat
 from riskclass.errors import InputError
@@ -16,6 +16,9 @@ from riskclass.sources.tables.parquet import ParquetTable
 from riskclass.sources.tables.table import Column, NothingToReadError, Rows, Table
 from riskclass.sources.tables.words import NO_VALUE, fold
 from riskclass.sources.tables.workbook import open_sheets, which_sheet
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = [
     "Column",
@@ -68,11 +71,13 @@ def read_table(setting: TableFile, expected: Collection[str] = ()) -> Rows:
     return open_table(setting.path, setting, [*expected, *mapped]).read()
 
 
-def read_frame(path: Path, settings: TableFormat | None = None, text: Collection[str] = ()) -> pd.DataFrame:
+def read_frame(path: Path, settings: TableFormat | None = None, text: Collection[str] = ()) -> "pd.DataFrame":
     """A table with its columns of numbers as floats, and the others and those named in `text` as text.
 
     Columns with neither header nor values are dropped. `attrs["dates"]` names those whose text is dates.
     """
+    import pandas as pd
+
     table = open_table(path, settings)
     rows = table.read()
     as_text = {table.require(header) for header in text}

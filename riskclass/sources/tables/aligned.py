@@ -10,11 +10,12 @@ from typing import Self
 
 import numpy as np
 
+from riskclass.arrow import text_cells
 from riskclass.config.tables import TableFormat
 from riskclass.errors import InputError
 from riskclass.sources.tables.delimited import Head, TextTable, not_text
 from riskclass.sources.tables.heading import Heading, Row, find_heading
-from riskclass.sources.tables.table import RawChunk, text_cells
+from riskclass.sources.tables.table import RawChunk
 from riskclass.sources.tables.words import is_data
 
 Span = tuple[int, int]
@@ -138,7 +139,7 @@ class AlignedTable(TextTable):
     def _fixed(self, line: str) -> Row:
         return [line[start:end].strip() for start, end in self._fields]
 
-    def _chunks(self, places: list[int]) -> Iterator[RawChunk]:
+    def _chunks(self, places: list[int], floats: set[int]) -> Iterator[RawChunk]:
         number, past_rule, past_titles = len(self._above), False, False
         known = {line.strip() for line in self._above}
         least = min((len(" ".join(row).split()) for row in self.heading.sample[:20] if any(row)), default=0)

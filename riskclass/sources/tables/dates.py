@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from riskclass.arrow import as_numpy
 from riskclass.config.tables import DateOrder
 from riskclass.errors import DateOrderError
 from riskclass.readings import DAY, HOUR, Times
@@ -189,7 +190,7 @@ def _standard(column: Column) -> Stamps | None:
 
 
 def _seconds(cells: pa.Array) -> Ticks:
-    return np.asarray(cells.cast(pa.timestamp("s"), safe=False)).view(np.int64)  # NaT is NO_TIME.
+    return as_numpy(cells.cast(pa.timestamp("s"), safe=False), np.int64, NO_TIME)
 
 
 def _counted(column: Column) -> Stamps | None:

@@ -23,14 +23,17 @@ from riskclass.decoding import encoding_of
 from riskclass.errors import InputError
 from riskclass.sources.tables.cut_row import may_be_growing, without_cut_row
 from riskclass.sources.tables.heading import HEAD_ROWS, Heading, find_heading
+from riskclass.sources.tables.numbers import has_decimal_commas
 from riskclass.sources.tables.table import RawChunk, Table, check_limit
 from riskclass.sources.tables.words import is_data
 
 _SEPARATORS = "\t;,|"
 _MOST_STRAY_ROWS = 10_000
 _NUMBERS_APART = re.compile(r"\d.*[\t;,|] *-?\d")
+_PLAIN_NUMBER = re.compile(r"[-+\d.,eE]*")
 
-BLOCK_BYTES = 16_000_000
+BLOCK_BYTES = 4_000_000
+"""Larger blocks outgrow the processor's cache."""
 MAX_LINE_BYTES = 1_000_000
 MAX_TEXT_BYTES = 20_000_000_000
 MAX_EXPANSION = 200
@@ -94,11 +97,13 @@ class DelimitedTable(TextTable):
         widths = Counter(len(row) for row in self.heading.sample if self._misfit(row) is None and any(row))
         self._width = widths.most_common(1)[0][0] if widths else len(self.names)
 
-    def _chunks(self, places: list[int]) -> Iterator[RawChunk]:
-        line = len(self._above) + 1
-        for block in self._blocks(self._cells, self._width):
+    def _chunks(self, places: list[int], floats: set[int]) -> Iterator[RawChunk]:
+        line, converted = len(self._above) + 1, set[int]()
+        for number, block in enumerate(self._blocks(self._cells, self._width)):
+            if number == 1:  # The first block stays text, so that its cells can show what they are.
+                converted = set(filter(self._begins_plain, floats))
             try:
-                parsed, strays = self._parse(block, places, line)
+                parsed, strays = self._parse(block, places, converted, line)
             except (pa.ArrowInvalid, UnicodeError):
                 raise not_text(self.path) from None
             count = parsed.num_rows + len(strays)
@@ -111,16 +116,31 @@ class DelimitedTable(TextTable):
     def _cells(self, line: str) -> list[str]:
         return next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
 
-    def _parse(self, block: memoryview, places: list[int], line: int) -> tuple[pa.Table, list[int]]:
-        """The block's rows as columns of text, and the places of the titles and notes left out."""
+    def _begins_plain(self, place: int) -> bool:
+        cells = (row[place] for row in self.heading.sample if place < len(row))
+        return all(map(_PLAIN_NUMBER.fullmatch, cells))
+
+    def _parse(
+        self, block: memoryview, places: list[int], floats: set[int], line: int
+    ) -> tuple[pa.Table, list[int]]:
+        """The block's rows as columns, and the places of the titles and notes left out.
+
+        One cell that is no number empties `floats`, and the rest of the file comes as text.
+        """
         if not self._pads_quotes:
-            parsed, strays = self._split(block, places, self._width)
+            try:
+                parsed, strays = self._split(block, places, self._width, floats)
+            except pa.ArrowInvalid:
+                floats.clear()
+                parsed, strays = self._split(block, places, self._width)
             plain = not any(self.separator in text or _NUMBERS_APART.match(text) for text in strays.values())
             if plain and len(strays) < _MOST_STRAY_ROWS and not _ends_in_quotes(block):
                 return parsed, list(strays)
         return self._split(self._squared(str(block, "utf-8"), line), places, len(self.names))[0], []
 
-    def _split(self, block: memoryview, places: list[int], width: int) -> tuple[pa.Table, dict[int, str]]:
+    def _split(
+        self, block: memoryview, places: list[int], width: int, floats: Collection[int] = ()
+    ) -> tuple[pa.Table, dict[int, str]]:
         strays: dict[int, str] = {}
 
         def skip(row: arrow_csv.InvalidRow) -> str:
@@ -137,7 +157,8 @@ class DelimitedTable(TextTable):
         converting = arrow_csv.ConvertOptions(
             include_columns=names,
             include_missing_columns=True,
-            column_types=dict.fromkeys(names, pa.string()),
+            column_types={str(place): pa.float64() if place in floats else pa.string() for place in places},
+            decimal_point="," if floats and has_decimal_commas(self) else ".",
             null_values=[""],
             strings_can_be_null=True,
             check_utf8=not (isinstance(block.obj, bytes) and block.obj.isascii()),

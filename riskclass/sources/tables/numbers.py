@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from riskclass.arrow import as_numpy
 from riskclass.readings import Floats
 from riskclass.sources.tables.table import Column, Table
 from riskclass.sources.tables.words import LIKE_A_DATE, NO_VALUE, fold, is_data
@@ -64,12 +65,12 @@ def _cast(column: Column) -> Floats | None:
         return None
     with suppress(pa.ArrowInvalid):
         if pa.types.is_string(cells.type):
-            if _has_decimal_commas(column.table):
+            if has_decimal_commas(column.table):
                 if pc.any(pc.match_substring(cells, ".")).as_py():
                     return None
                 cells = pc.replace_substring(cells, ",", ".")
             cells[:100].cast(pa.float64())  # A cast that fails still visits every cell, slowly.
-        return np.asarray(cells.cast(pa.float64(), safe=False))
+        return as_numpy(cells.cast(pa.float64(), safe=False), np.float64, nan)
     return None
 
 
@@ -128,7 +129,7 @@ def _shown_mark(texts: Iterable[str]) -> str:
     return shown.pop() if len(shown) == 1 else ""
 
 
-def _has_decimal_commas(table: Table) -> bool:
+def has_decimal_commas(table: Table) -> bool:
     is_possible = table.settings.decimal or "," in "".join(map("".join, table.heading.sample))
     return bool(is_possible) and _table_mark(table) == ","
 

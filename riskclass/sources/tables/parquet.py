@@ -23,7 +23,7 @@ class ParquetTable(Table):
             names = [field.name for field in file.schema_arrow if not pa.types.is_nested(field.type)]
         super().__init__(path, settings, Heading(names) if names else None)
 
-    def _chunks(self, places: list[int]) -> Iterator[RawChunk]:
+    def _chunks(self, places: list[int], floats: set[int]) -> Iterator[RawChunk]:
         names = [self.heading.headers[place] for place in places]
         row = 1
         with _opened(self.path) as file:

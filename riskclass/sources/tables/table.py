@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from riskclass.arrow import as_arrow, as_numpy, text_cells
 from riskclass.config.tables import DateOrder, TableFormat
 from riskclass.errors import InputError, did_you_mean, listing
 from riskclass.sources.tables.heading import Heading
@@ -28,6 +29,8 @@ _STATISTICS = (
 """Among names these could be names, so they mark a summary only under dates or numbers."""
 
 _PART_OF_CELL = re.compile(r"(.+)\[([1-9]\d?)\]")
+_WORTH_A_THREAD = 500_000
+"""A file's bytes."""
 
 Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
@@ -108,13 +111,20 @@ class Table(ABC):
                 f"'{name} #2'."
             )
 
-    def chunks(self, names: Iterable[str]) -> Iterator["Rows"]:
-        """These columns of the data rows that pass the `where` setting, a part of the file at a time."""
+    def chunks(self, names: Iterable[str], of_numbers: Collection[str] = ()) -> Iterator["Rows"]:
+        """These columns of the data rows that pass the `where` setting, a part of the file at a time.
+
+        The further columns `of_numbers` may come as floats, where all their cells are plain.
+        """
         filters = {self.require(header): values for header, values in self.settings.where.items()}
-        wanted = list(dict.fromkeys([*self.names[:2], *names, *filters]))
+        texts = [*self.names[:2], *names, *filters]
+        wanted = list(dict.fromkeys([*texts, *of_numbers]))
         read = list(dict.fromkeys(source for name in wanted for source in self._sources(name)))
+        parted = (source for name in wanted if name not in read for source in self._sources(name))
+        floats = set(read).difference(texts, parted)
+        chunks = self._chunks(list(map(self.names.index, read)), set(map(self.names.index, floats)))
         count = 0
-        for cells, lines in _one_ahead(self._chunks([self.names.index(name) for name in read])):
+        for cells, lines in _one_ahead(chunks) if self.path.stat().st_size > _WORTH_A_THREAD else chunks:
             count += len(lines)
             check_limit(self.path, count, MAX_ROWS, "rows")
             rows = Rows(self, dict(zip(read, cells, strict=True)), lines).without_clutter()
@@ -143,7 +153,8 @@ class Table(ABC):
         return NothingToReadError(f"{self.path} has a header but no rows of data.")
 
     @abstractmethod
-    def _chunks(self, places: list[int]) -> Iterator[RawChunk]: ...
+    def _chunks(self, places: list[int], floats: set[int]) -> Iterator[RawChunk]:
+        """The columns in these places. Those among `floats` may be converted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +176,7 @@ class Rows:
     def take(self, keep: Mask) -> Self:
         if keep.all():
             return self
-        rows = pa.array(np.flatnonzero(keep))
+        rows = as_arrow(np.flatnonzero(keep))
         cells = {name: cells.take(rows) for name, cells in self.cells.items()}
         return replace(self, cells=cells, lines=self.lines[keep])
 
@@ -175,12 +186,12 @@ class Rows:
         if not pa.types.is_string(first.type):
             return self
         under_data = any(is_data(row[0]) for row in self.table.heading.sample[:3] if row)
-        clutter = np.asarray(pc.is_in(first, _summary_words(under_data))) | self._repeats_header()
+        clutter = _is_in(first, _summary_words(under_data)) | self._repeats_header()
         if all(cells.null_count for cells in others or [first]):
             bare = np.ones(len(self), np.bool_)
             for cells in others:
-                bare &= np.asarray(cells.is_null())
-            blank = bare & np.asarray(first.is_null())
+                bare &= as_numpy(cells.is_null(), np.bool_)
+            blank = bare & as_numpy(first.is_null(), np.bool_)
             end = len(self) - bare[::-1].argmin() if others else len(self)
             for row in np.flatnonzero(bare & ~blank).tolist():
                 text = str(first[row]).strip()
@@ -195,7 +206,7 @@ class Rows:
         repeats = np.full(len(self), has_header)
         for header, cells in zip(headers, self.cells.values(), strict=False):
             if header and repeats.any():
-                repeats &= np.asarray(pc.is_in(cells, _padded([header, f"\ufeff{header}"])))
+                repeats &= _is_in(cells, _padded([header, f"\ufeff{header}"]))
         return repeats
 
 
@@ -204,7 +215,7 @@ class Column:
     table: Table
     name: str
     cells: pa.Array
-    """Text, with nulls for empty cells; from Parquet, any type."""
+    """Text, with nulls for empty cells, or else floats; from Parquet, any type."""
     lines: Indices
 
     def __len__(self) -> int:
@@ -244,8 +255,12 @@ def _made(name: str, cells: Mapping[str, pa.Array]) -> pa.Array:
     return pc.binary_join_element_wise(*texts, "")
 
 
+def _is_in(cells: pa.Array, texts: pa.Array) -> Mask:
+    return as_numpy(pc.is_in(cells, texts), np.bool_)
+
+
 def _padded(texts: Iterable[str]) -> pa.Array:
-    return pa.array([f"{left}{text}{right}" for text in texts for left in ("", " ") for right in ("", " ")])
+    return text_cells(f"{left}{text}{right}" for text in texts for left in ("", " ") for right in ("", " "))
 
 
 @cache
@@ -265,11 +280,6 @@ def _one_ahead(chunks: Iterator[RawChunk]) -> Iterator[RawChunk]:
             yield chunk
 
 
-def text_cells(texts: Iterable[str]) -> pa.Array:
-    """Empty texts become nulls."""
-    return pa.array([text or None for text in texts], pa.string())
-
-
 def first_text(cells: pa.Array) -> str:
     return str(next((cell for cell in cells if cell.is_valid), "")).strip()
 
@@ -277,7 +287,7 @@ def first_text(cells: pa.Array) -> str:
 def encoded(cells: pa.Array) -> tuple[pa.Array, Indices]:
     """The distinct cells in order of appearance, and which of them each row has."""
     coded = cells.dictionary_encode(null_encoding="encode")
-    return coded.dictionary, coded.indices.to_numpy()
+    return coded.dictionary, as_numpy(coded.indices, np.int32)
 
 
 def distinct_texts(cells: pa.Array) -> tuple[list[str], Indices]:

@@ -9,11 +9,12 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from riskclass.arrow import text_cells
 from riskclass.config.tables import TableFormat
 from riskclass.errors import InputError, listing, suggest
 from riskclass.sources.tables.heading import HEAD_ROWS, find_heading
 from riskclass.sources.tables.numbers import EITHER_MARK
-from riskclass.sources.tables.table import MAX_WHOLE_CELLS, RawChunk, Table, check_limit, text_cells
+from riskclass.sources.tables.table import MAX_WHOLE_CELLS, RawChunk, Table, check_limit
 from riskclass.sources.tables.words import fold, is_data
 
 MAX_WORKBOOK_BYTES = 500_000_000
@@ -49,7 +50,7 @@ class WorkbookTable(Table):
         head = [[_text(cell) for cell in row] for row in self._rows[:HEAD_ROWS]]
         super().__init__(path, settings, find_heading(head, expected, settings))
 
-    def _chunks(self, places: list[int]) -> Iterator[RawChunk]:
+    def _chunks(self, places: list[int], floats: set[int]) -> Iterator[RawChunk]:
         rows = self._rows[self.heading.start :]
         cells = [text_cells([_text(row[place]) for row in rows]) for place in places]
         if rows:

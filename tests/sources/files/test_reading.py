@@ -183,6 +183,27 @@ def test_the_size_of_pieces_and_of_memory_changes_nothing(read, monkeypatch):
     assert [len(values) for values in whole.values()] == [72] * 4
 
 
+@pytest.mark.parametrize("mark", ".,")
+@pytest.mark.parametrize(
+    "cell",
+    ["", " ", '""', " 7", '"7"', "NA", "nan", "-999", "1e1", "1.5", "1,5", "1.234", "7s", "x", "inf", "0x1"],
+)
+def test_a_cell_means_the_same_far_down_a_file_as_at_its_top(read, monkeypatch, mark, cell):
+    times = np.arange("2024-07-01", "2024-07-15", dtype="datetime64[h]")
+    rows = [f"{time}:00;20;{cell if n == 320 else f'{n % 30}{mark}5'}" for n, time in enumerate(times)]
+
+    def outcome():
+        try:
+            return plain(read(" / ".join(["time;t;rh", *rows])))
+        except InputError as error:
+            return str(error)
+
+    whole = outcome()
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 3000)
+    assert outcome() == whole
+    assert ("line 322, column 'rh'" in whole) == (cell in {"x", "inf", "0x1"})
+
+
 def hours(header, *values):
     return " / ".join([header, *(f"2024-07-23 {hour:02}:00,{value}" for hour, value in enumerate(values))])
 
