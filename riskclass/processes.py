@@ -5,11 +5,12 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
 from importlib import import_module
 from multiprocessing.connection import wait
+from operator import call
+from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
@@ -17,23 +18,38 @@ PROCESSES = multiprocessing.get_context("spawn")
 """A fork would inherit the locks of typst's and Arrow's threads, but not the threads."""
 
 
-@dataclass(frozen=True)
 class ProcessPool:
-    executor: ProcessPoolExecutor
-    threads: int
+    """This process and some helpers, with one task each at a time. Until they are ready, it does all."""
+
+    def __init__(self, helpers: Executor, count: int, module: str) -> None:
+        self.threads = count + 1
+        self._waiters = ThreadPoolExecutor(self.threads)
+        self._free = SimpleQueue[Callable[[Callable[[], Any]], Any]]()
+        self._free.put(call)
+        for _ in range(count):
+            ready = helpers.submit(load, module)
+            ready.add_done_callback(lambda _: self._free.put(lambda task: helpers.submit(task).result()))
 
     def submit(self, task: Callable[[], Any], /) -> Future[Any]:
-        return self.executor.submit(task)
+        return self._waiters.submit(self._run, task)
+
+    def close(self) -> None:
+        self._waiters.shutdown(cancel_futures=True)
+
+    def _run(self, task: Callable[[], Any]) -> Any:
+        runner = self._free.get()
+        try:
+            return runner(task)
+        finally:
+            self._free.put(runner)
 
 
 @contextmanager
-def process_pool(count: int, module: str) -> Iterator[ProcessPool]:
-    """They start at once, and import the module while the caller prepares their work."""
-    executor = ProcessPoolExecutor(count, PROCESSES, _begin)
+def helper_processes(count: int, compiles: bool = True) -> Iterator[Executor]:
+    """Without `compiles` they run kernels as plain Python, which is quicker for a few dozen rows."""
+    executor = ProcessPoolExecutor(max(count, 1), PROCESSES, _begin, (compiles,))
     try:
-        for _ in range(count):
-            executor.submit(_load, module)
-        yield ProcessPool(executor, count)
+        yield executor
     finally:
         executor.shutdown(cancel_futures=True)
 
@@ -49,12 +65,15 @@ def end_with_parent() -> None:
     Thread(target=watch, daemon=True).start()
 
 
-def _begin() -> None:
+def _begin(compiles: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback.
     end_with_parent()
+    if not compiles:
+        os.environ["NUMBA_DISABLE_JIT"] = "1"
 
 
-def _load(module: str) -> None:
+def load(module: str) -> None:
+    """A helper's first task, while its work is being prepared."""
     gc.set_threshold(50_000)
     import_module(module)
     gc.freeze()  # The libraries need not be swept again.

@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
 from functools import partial
 from operator import length_hint
@@ -50,15 +50,20 @@ def on_cluster(address: str, shared: Sequence[Path]) -> Iterator[None]:
 
 
 @contextmanager
-def on_processes(module: str) -> Iterator[Pool]:
+def on_processes(module: str) -> Iterator[None]:
     """Within this block, `spread` has a process for each core. Drawing holds the GIL, so threads take turns.
 
-    Each imports `module` and the main script, which takes a second: this is for long commands alone.
+    The others import `module` and the main script, which takes a second: this is for long commands alone.
     """
-    from riskclass.processes import process_pool
+    from riskclass.processes import ProcessPool, helper_processes
 
-    with process_pool(_cores(), module) as pool, _working_on(pool):
-        yield pool
+    count = _cores() - 1
+    with (
+        helper_processes(count) as helpers,
+        closing(ProcessPool(helpers, count, module)) as pool,
+        _working_on(pool),
+    ):
+        yield
 
 
 @contextmanager

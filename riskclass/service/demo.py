@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from riskclass import processes
 from riskclass.atomic import replacing, write_json
 from riskclass.config.loader import load
 from riskclass.errors import InputError
@@ -27,7 +28,7 @@ from riskclass.service.rounds import read_sources
 from riskclass.service.run import Ran
 from riskclass.service.site import PAGE, refresh_site
 from riskclass.service.summaries import summarise
-from riskclass.workers import on_processes
+from riskclass.workers import capacity
 
 _CONFIG = "riskclass.yaml"
 
@@ -59,7 +60,8 @@ class Demo:
 
 def demo(folder: Path, looks_back: bool = True) -> Demo:
     """The steps of `run`, with the reports made beside the maps. The summary and the trends look back."""
-    with on_processes(__name__) as pool:
+    with processes.helper_processes(capacity() - 1, compiles=False) as pool:
+        pool.submit(processes.load, "riskclass.products.groups.jobs.stations")
         with TemporaryDirectory() as scratch:
             _write_inputs(Path(scratch))
             install(Path(scratch), folder)

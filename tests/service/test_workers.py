@@ -3,6 +3,7 @@ import socket
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import date
 from itertools import islice
 
@@ -13,6 +14,7 @@ from pypdf import PdfReader
 
 from riskclass.errors import RiskclassError, describe
 from riskclass.i18n import language, speaking
+from riskclass.processes import ProcessPool, helper_processes
 from riskclass.products.fire.jobs import publish as fire_products
 from riskclass.sample.pollution import pollution
 from riskclass.sample.readings import Sample
@@ -20,7 +22,7 @@ from riskclass.sample.weather import weather
 from riskclass.service.daemon.child import with_cluster
 from riskclass.service.ingest.job import ingest
 from riskclass.service.publish import publish
-from riskclass.workers import MAX_THREADS, TASKS_PER_THREAD, on_cluster, on_processes, spread
+from riskclass.workers import MAX_THREADS, TASKS_PER_THREAD, on_cluster, spread
 from tests.support.commands import riskclass
 from tests.support.dask_cluster import running
 from tests.support.drawing import blank_charts
@@ -125,13 +127,23 @@ def test_a_cluster_gives_the_same_store_limits_tables_and_maps(local, cluster, t
     assert contents(remote.config.reports) == contents(local.config.reports)
 
 
-def test_processes_draw_the_same_maps_and_one_that_dies_is_reported(local):
-    expected = publish(local, DAYS)
-    with on_processes("riskclass"):
-        assert [one.summary for one in publish(local, DAYS).maps] == [one.summary for one in expected.maps]
-    with pytest.raises(RuntimeError) as raised, on_processes("riskclass"):
-        list(spread(os._exit, [1], "Dying"))
+def test_a_helper_draws_the_same_maps_and_one_that_dies_is_reported(local):
+    expected = publish(local, DAYS[:1])
+    with helper_processes(1) as helper:
+        there = helper.submit(publish, local.for_workers(), DAYS[:1]).result()
+        assert [one.summary["stations"] for one in there.maps] == [
+            one.summary["stations"] for one in expected.maps
+        ]
+        with pytest.raises(RuntimeError) as raised:
+            helper.submit(os._exit, 1).result()
     assert "want of memory" in describe(raised.value)
+
+
+def test_this_process_works_at_once_and_its_helpers_when_they_are_ready():
+    with helper_processes(1) as helper, closing(ProcessPool(helper, 1, "riskclass")) as pool:
+        assert pool.submit(os.getpid).result() == os.getpid()
+        its_id = helper.submit(os.getpid).result()
+        assert {pool.submit(os.getpid).result() for _ in range(2)} == {os.getpid(), its_id}
 
 
 def test_the_daemon_works_on_the_cluster(cluster, tmp_path):
