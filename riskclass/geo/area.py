@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from glob import escape
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +63,12 @@ def read_areas(path: Path, setting: RegionSetting) -> list[Area]:
         Area(code, name, _polygons(shape), {"el": in_greek} if in_greek else {})
         for code, name, in_greek, shape in zip(ids, names, greek, shapes[rows], strict=True)
     ]
+
+
+def stamp_of(path: Path) -> tuple[tuple[int, int], ...]:
+    """It changes when the file does. A shapefile's columns and projection are in the files beside it."""
+    parts = [*path.parent.glob(f"{escape(path.stem)}.*"), *path.glob("*"), *[path] * path.exists()]
+    return tuple((stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, sorted(parts)))
 
 
 def _layer(path: Path, layers: Mapping[str, str | None], wanted: str | None) -> str:

@@ -1,7 +1,7 @@
 """The boundaries that ship with the package; see BOUNDARIES.md."""
 
 import json
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -25,7 +25,6 @@ def countries() -> list[str]:
     return list(_tiles())
 
 
-@lru_cache(maxsize=32)
 def areas_of(country: str) -> tuple[Area, ...]:
     packed = _member(f"{country}.json")
     degrees = np.cumsum(packed["steps"], axis=1).T * STEP

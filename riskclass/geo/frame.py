@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,9 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 from pyproj import Proj
 
+from riskclass.config.looks import RegionSetting
 from riskclass.geo import embedded
-from riskclass.geo.region import Region
+from riskclass.geo.region import Region, load_region
 from riskclass.geo.sphere import EARTH_RADIUS, centre_of, nearest, unit_vectors
 from riskclass.readings import Floats
 
@@ -33,21 +34,21 @@ class Frame:
     bounds: Bounds
 
     def project(self, lon: ArrayLike, lat: ArrayLike) -> tuple[Floats, Floats]:
-        x, y = self._projection(np.asarray(lon, float), np.asarray(lat, float))
+        x, y = _projection(self.crs)(np.asarray(lon, float), np.asarray(lat, float))
         return x, y
 
     def degrees(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-        lon, lat = self._projection(np.asarray(x, float), np.asarray(y, float), inverse=True)
+        lon, lat = _projection(self.crs)(np.asarray(x, float), np.asarray(y, float), inverse=True)
         return lon, lat
 
-    def polygons(self, shapes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
-        """The single polygons of these shapes that reach into the frame, projected, and whose each is."""
-        parts, owners = shapely.get_parts(shapes, return_index=True)
+    def polygons(self, region: Region) -> tuple[NDArray[Any], NDArray[np.intp]]:
+        """The region's single polygons that reach into the frame, projected, and whose each is."""
+        parts, owners = region.parts
         west, south, east, north = self.bounds
         middle = unit_vectors(*self.degrees([(west + east) / 2], [(south + north) / 2]))[0]
         # Land on the far side of the Earth would be projected as a ring around everything.
         facing = unit_vectors(*shapely.bounds(parts)[:, :2].T) @ middle > -0.5
-        flat = shapely.transform(shapely.segmentize(parts[facing], 1), self.project, interleaved=False)
+        flat = _projected(region, self.crs)[facing]
         shown = shapely.intersects(shapely.envelope(flat), shapely.box(*self.bounds))
         return flat[shown], owners[facing][shown]
 
@@ -58,9 +59,15 @@ class Frame:
         x, y, half_height = (west + east) / 2, (south + north) / 2, half_width / aspect
         return replace(self, bounds=(x - half_width, y - half_height, x + half_width, y + half_height))
 
-    @cached_property
-    def _projection(self) -> Proj:
-        return Proj(self.crs)
+
+@lru_cache(maxsize=32)
+def _projection(crs: str) -> Proj:
+    return Proj(crs)
+
+
+@lru_cache(maxsize=32)
+def _projected(region: Region, crs: str) -> NDArray[Any]:
+    return np.asarray(shapely.transform(region.parts[0], _projection(crs), interleaved=False))
 
 
 def frame_around(lon: Floats, lat: Floats, margin: float = 0.12) -> Frame:
@@ -74,15 +81,25 @@ def frame_around(lon: Floats, lat: Floats, margin: float = 0.12) -> Frame:
 
 def frames_of(region: Region, station_lon: Floats, station_lat: Floats) -> list[Frame]:
     """One frame for each far-apart piece of the region that has stations, the one with most first."""
-    lon, lat = shapely.get_coordinates(shapely.segmentize(region.shapes, 1)).T
-    _, kept, square = np.unique(lon.round() * 1000 + lat.round(), return_index=True, return_inverse=True)
-    landmarks = unit_vectors(lon[kept], lat[kept])
-    piece = _pieces(landmarks)
+    landmarks, piece, frames = _far_apart(region)
     which, metres = nearest(unit_vectors(station_lon, station_lat), landmarks, 1)
     served = np.bincount(piece[which[metres < _FAR_OFF]], minlength=piece.max() + 1)
     ranked = np.lexsort((-np.bincount(piece), -served))
-    chosen = [piece[square] == each for each in ranked[: max(1, np.count_nonzero(served))]]
-    return [enclosing(lon[within], lat[within]) for within in chosen]
+    return [frames[each] for each in ranked[: max(1, np.count_nonzero(served))]]
+
+
+@lru_cache(maxsize=4)
+def _far_apart(region: Region) -> tuple[Floats, NDArray[np.intp], list[Frame]]:
+    """A point of the region in each square degree, the piece that each is in, and each piece's frame."""
+    lon, lat = shapely.get_coordinates(region.parts[0]).T
+    _, kept, square = np.unique(lon.round() * 1000 + lat.round(), return_index=True, return_inverse=True)
+    landmarks = unit_vectors(lon[kept], lat[kept])
+    piece = _pieces(landmarks)
+    return (
+        landmarks,
+        piece,
+        [enclosing(lon[piece[square] == each], lat[piece[square] == each]) for each in np.unique(piece)],
+    )
 
 
 def close_up(
@@ -110,19 +127,18 @@ def land_around(region: Region, frame: Frame) -> NDArray[Any]:
     """Projected polygons of the land in the frame, for context."""
     lon, lat = frame.degrees(*_sample_points(frame.bounds))
     on_earth = np.isfinite(lon)
-    countries = [
-        np.array([area.shape for area in embedded.areas_of(country)])
-        for country in embedded.countries_near(lon[on_earth], lat[on_earth])
-    ]
+    codes = embedded.countries_near(lon[on_earth], lat[on_earth])
+    countries = [load_region(RegionSetting(country=code)) for code in codes]
     # The user's own coast is better than ours, which would show as a fringe around it.
-    others = [shapes for shapes in countries if not (region.setting.path and _covers(region, shapes))]
-    return frame.polygons(np.concatenate([np.empty(0, object), *others]))[0]
+    others = [each for each in countries if not (region.setting.path and _covers(region, each))]
+    return np.concatenate([np.empty(0, object), *(frame.polygons(each)[0] for each in others)])
 
 
-def _covers(region: Region, shapes: NDArray[Any]) -> bool:
-    lon, lat = _sample_points(shapely.total_bounds(shapes))
-    on_land = shapely.STRtree(shapely.points(lon, lat)).query(shapes, "intersects")[1]
-    return bool(on_land.size and np.mean(region.locate(lon[on_land], lat[on_land]) >= 0) > 0.9)
+@lru_cache(maxsize=32)
+def _covers(region: Region, country: Region) -> bool:
+    lon, lat = _sample_points(shapely.total_bounds(country.shapes))
+    on_land = country.locate(lon, lat) >= 0
+    return bool(on_land.any() and np.mean(region.locate(lon[on_land], lat[on_land]) >= 0) > 0.9)
 
 
 def _sample_points(bounds: Bounds) -> tuple[Floats, Floats]:
@@ -135,7 +151,7 @@ def enclosing(lon: Floats, lat: Floats) -> Frame:
     """Lambert's equal-area projection, centred on the points, so that every cell counts alike."""
     east, north = centre_of(unit_vectors(lon, lat))
     crs = f"+proj=laea +lat_0={north:.1f} +lon_0={east:.1f} +datum=WGS84 +units=m"
-    x, y = Proj(crs)(lon, lat)
+    x, y = _projection(crs)(lon, lat)
     return Frame(crs, (float(x.min()), float(y.min()), float(x.max()), float(y.max())))
 
 

@@ -143,7 +143,7 @@ class LandCells:
 
 def land_cells(region: Region, frame: Frame, cell_km: float | None = None) -> LandCells:
     grid = _grid_over(frame, cell_km)
-    polygons, owners = frame.polygons(region.shapes)
+    polygons, owners = frame.polygons(region)
     parts: dict[int, list[Indices]] = {}
     for polygon, owner in zip(polygons, owners.tolist(), strict=True):
         parts.setdefault(owner, []).append(grid.cells_in(polygon))

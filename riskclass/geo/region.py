@@ -1,8 +1,8 @@
 """The areas that are mapped."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from itertools import compress
 from typing import Any
 from unicodedata import combining, normalize
@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from riskclass.config.looks import RegionSetting
 from riskclass.errors import ConfigError, InputError, listing, suggest
 from riskclass.geo import embedded
-from riskclass.geo.area import Area, read_areas
+from riskclass.geo.area import Area, read_areas, stamp_of
 from riskclass.geo.sphere import EARTH_RADIUS, positions
 from riskclass.stations import Station
 
@@ -88,6 +88,14 @@ class Region:
     def shapes(self) -> NDArray[Any]:
         return np.array([area.shape for area in self.areas])
 
+    @cached_property
+    def parts(self) -> tuple[NDArray[Any], NDArray[np.intp]]:
+        """Its single polygons, with sides short enough to be projected by their ends, and whose each is."""
+        parts, owners = shapely.get_parts(self.shapes, return_index=True)
+        is_large = shapely.length(parts) > 2
+        parts[is_large] = shapely.segmentize(parts[is_large], 1)
+        return parts, owners
+
     def locate(self, lon: ArrayLike, lat: ArrayLike, within_km: float = 0) -> NDArray[np.intp]:
         """For each point, the index of the area that it is in, or -1.
 
@@ -114,6 +122,20 @@ class Region:
 
 
 def load_region(setting: RegionSetting) -> Region:
+    """The same one while its file is unchanged, so that what is worked out from it can be kept."""
+    return _loaded(_Source(setting, setting.model_dump_json(), setting.path and stamp_of(setting.path)))
+
+
+@dataclass(frozen=True)
+class _Source:
+    setting: RegionSetting = field(compare=False)
+    spelt: str
+    stamp: object
+
+
+@lru_cache(maxsize=64)
+def _loaded(source: _Source) -> Region:
+    setting = source.setting
     areas = read_areas(setting.path, setting) if setting.path else embedded.areas_of(_country(setting))
     return Region(_chosen(areas, setting.only) if setting.only else areas, setting)
 

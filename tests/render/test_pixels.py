@@ -45,7 +45,7 @@ DRAWINGS = {
     "stroke": Stroke(LAND, "#000000", 1.6),
     "cells": Cells(CELLS, (10, 8, 90, 70), LAND),
     "cells beyond the paper": Cells(CELLS, (-40, -25, 300, 60), Outline.of(shapely.box(0, 0, 144, 72))),
-    "backdrop": Group([Backdrop([Patch(LAND, "#0000ff")], 110, 70)], [(20, 1)]),
+    "backdrop": Group([Backdrop([Patch(LAND, "#0000ff")], 110, 70, "#ffff00")], [(20, 1)]),
     **{anchor: Text("Σέρρες $1", 70, 40, 9, anchor=anchor) for anchor in ("left", "center", "middle")},
     **{shape: symbols(Symbol("#ffff00", "3+", shape), [(30, 30), (90, 40)], 20) for shape in "osDvX"},
     "zoom": Group([symbols(Symbol("#ff0000", "5"), [(30, 20)], 9), Text("Crete", 40, 9, 6)], [(5, 5)], 1.7),

@@ -82,15 +82,15 @@ class _Panel:
                 shapely.clip_by_rect(shapely.transform(polygons, self.points), 0, 0, width, height)
             )
 
-        polygons, owners = self.frame.polygons(region.shapes)
+        polygons, owners = self.frame.polygons(region)
         polygons = shown(polygons)
         self._edge, self._own_land = Outline.of(shapely.box(0, 0, width, height)), Outline.of(polygons)
         self._outlines = {region.areas[at].id: Outline.of(polygons[owners == at]) for at in np.unique(owners)}
         self._borders = Stroke(self._own_land, _BORDER, 0.45 if len(region.areas) < 60 else 0.3)
         other_land = Outline.of(shown(land_around(region, self.frame)))
-        ground = [Patch(self._edge, _SEA), Patch(other_land, _OTHER_LAND), Patch(self._own_land, _OWN_LAND)]
-        self._ground = Backdrop(ground, width, height)
-        self._hatched_ground = Backdrop([*ground, content.hatching(self._own_land)], width, height)
+        ground = [Patch(other_land, _OTHER_LAND), Patch(self._own_land, _OWN_LAND)]
+        self._ground = Backdrop(ground, width, height, _SEA)
+        self._hatched_ground = Backdrop([*ground, content.hatching(self._own_land)], width, height, _SEA)
         corners = [(0, 0), (width, 0), (width, height), (0, height), (0, 0)]
         self._sides = [Stroke(Outline.through(*ends), MUTED, 0.6) for ends in pairwise(corners)]
         homes = labels.homes_of(polygons, owners)

@@ -29,7 +29,10 @@ class Outline:
 
     @classmethod
     def of(cls, polygons: ArrayLike) -> Self:
-        rings = shapely.get_rings(shapely.orient_polygons(shapely.get_parts(polygons)))
+        return cls.along(shapely.get_rings(shapely.orient_polygons(shapely.get_parts(polygons))))
+
+    @classmethod
+    def along(cls, rings: ArrayLike) -> Self:
         ends = shapely.get_num_coordinates(rings).cumsum()
         return cls(np.split(shapely.get_coordinates(rings), ends)[:-1])
 
@@ -86,11 +89,12 @@ class Group:
 
 @dataclass(frozen=True, eq=False)
 class Backdrop:
-    """Marks that hide all of a rectangle at the origin. Like an outline, one that is kept is painted once."""
+    """Marks on a coloured rectangle at the origin. Like an outline, one that is kept is painted once."""
 
     marks: Sequence["Mark"]
     width: float
     height: float
+    colour: str
 
 
 Mark = Patch | Stroke | Text | Cells | Group | Backdrop

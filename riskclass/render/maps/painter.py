@@ -30,9 +30,11 @@ class _Stencil(NamedTuple):
     """In pixels from the mark's origin, rightwards and downwards."""
 
 
-def paint(marks: Sequence[Mark], width: float, height: float, scale: float) -> Image.Image:
-    """On white paper of this size in points, with `scale` pixels to a point."""
-    image = Image.new("RGB", (round(width * scale), round(height * scale)), "white")
+def paint(
+    marks: Sequence[Mark], width: float, height: float, scale: float, paper: str = "white"
+) -> Image.Image:
+    """On paper of this size in points, with `scale` pixels to a point."""
+    image = Image.new("RGB", (round(width * scale), round(height * scale)), paper)
     _paint(image, marks, 0, image.height, scale)
     return image
 
@@ -71,7 +73,7 @@ def _once(make: Callable[..., Made], source: Outline | Backdrop, *settings: obje
 
 
 def _backdrop(backdrop: Backdrop, scale: float) -> Image.Image:
-    return paint(backdrop.marks, backdrop.width, backdrop.height, scale)
+    return paint(backdrop.marks, backdrop.width, backdrop.height, scale, backdrop.colour)
 
 
 def _blank(outline: Outline, scale: float, margin: float) -> tuple[_Stencil, list[Any]]:

@@ -101,9 +101,7 @@ def _painted(marks: Sequence[Mark], width: float, height: float) -> Image:
     return paint(marks, width, height, _PIXELS_PER_MM / POINTS_PER_MM)
 
 
-def map_picture(
-    base: BaseMap, content: MapContent, legend: Sequence[LegendEntry], caption: str = ""
-) -> Picture:
+def map_picture(base: BaseMap, content: MapContent, legend: Sequence[LegendEntry]) -> Picture:
     """The map as vectors, with its legend in rows under it."""
     from riskclass.render.figures import picture
     from riskclass.render.maps.vectors import figure_of
@@ -117,7 +115,7 @@ def map_picture(
         x += width
     foot = 2.2 * POINTS_PER_MM - y if legend else 0
     size = base.width * POINTS_PER_MM, base.height * POINTS_PER_MM + foot
-    return picture(figure_of([Group(marks, [(0, foot)])], *size), caption)
+    return picture(figure_of([Group(marks, [(0, foot)])], *size))
 
 
 class _Column:

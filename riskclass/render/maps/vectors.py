@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import shapely
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
@@ -68,7 +69,8 @@ def _add(axes: Axes, marks: Sequence[Mark], origins: Floats, zoom: float) -> Non
                 places = origins[:, np.newaxis] + np.multiply(mark.places, zoom)
                 _add(axes, mark.marks, places.reshape(-1, 2), zoom * mark.zoom)
             case Backdrop():
-                _add(axes, mark.marks, origins, zoom)
+                paper = Patch(Outline.of(shapely.box(0, 0, mark.width, mark.height)), mark.colour)
+                _add(axes, [paper, *mark.marks], origins, zoom)
 
 
 def _write(axes: Axes, text: Text, origins: Floats, zoom: float) -> None:

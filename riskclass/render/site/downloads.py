@@ -82,5 +82,8 @@ def zip_shapes(reports: Path, folder: str) -> None:
     for path in on_offer((reports / folder).rglob("*.geojson")):
         download = Download(PurePosixPath(path.relative_to(reports).as_posix()))
         assert download.zipped
-        with replacing(reports / download.zipped) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as zipped:
+        with (
+            replacing(reports / download.zipped) as draft,
+            ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as zipped,
+        ):
             zipped.writestr(download.saved_as, path.read_bytes())

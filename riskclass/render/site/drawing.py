@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from io import BytesIO
@@ -18,6 +19,7 @@ from riskclass.geo.frame import Frame, frame_around, land_around
 from riskclass.geo.region import Region
 from riskclass.readings import Floats
 from riskclass.render.maps.labels import homes_of
+from riskclass.render.maps.marks import Outline
 from riskclass.render.palette import rgb
 
 WIDTH = 8000
@@ -56,7 +58,7 @@ class Panel:
         self._frame = frame.widened(box.width / box.height, _MARGIN)
         self.metres_per_unit = (self._frame.bounds[2] - self._frame.bounds[0]) / box.width
         self.other_land = _path(self._on_map(land_around(region, self._frame)))
-        polygons, owners = self._frame.polygons(region.shapes)
+        polygons, owners = self._frame.polygons(region)
         polygons = self._on_map(polygons)
         self.outlines = {region.areas[at].id: _path(polygons[owners == at]) for at in np.unique(owners)}
         self.homes = {region.areas[at].id: _middle(home) for at, home in homes_of(polygons, owners).items()}
@@ -71,8 +73,13 @@ class Panel:
         import rasterio
         from rasterio.vrt import WarpedVRT
 
-        with rasterio.open(raster) as tiff, WarpedVRT(tiff, crs=self._frame.crs) as warped:
-            picture, (west, south, east, north) = Image.fromarray(warped.read(1)), warped.bounds
+        with (
+            rasterio.open(raster) as tiff,
+            nullcontext(tiff)
+            if tiff.crs == self._frame.crs
+            else WarpedVRT(tiff, crs=self._frame.crs) as flat,
+        ):
+            picture, (west, south, east, north) = Image.fromarray(flat.read(1)), flat.bounds
         picture.putpalette([part for colour in colours for part in rgb(colour)])
         picture.save(png := BytesIO(), "png", transparency=0)
         (left, top), (right, bottom) = self._points(np.array([[west, north], [east, south]])).tolist()
@@ -141,10 +148,10 @@ def _middle(polygon: shapely.Geometry) -> Point:
 
 def _path(polygons: NDArray[Any]) -> str:
     """Each ring as a start and then steps, which spell shorter than positions."""
-    parts = shapely.get_parts(shapely.simplify(polygons, _TOLERANCE))
-    rings = []
-    for ring in shapely.get_rings(parts):
-        points = shapely.get_coordinates(ring)[:-1].round().astype(int)
-        steps = " ".join(map(str, np.diff(points, axis=0).ravel().tolist()))
-        rings.append(f"M{points[0, 0]} {points[0, 1]}l{steps}z".replace(" -", "-"))
-    return "".join(rings)
+    rings = shapely.get_rings(shapely.get_parts(polygons))
+    simple = shapely.simplify(rings, _TOLERANCE, preserve_topology=False)
+    outline = Outline.along(np.where(shapely.is_empty(simple), rings, simple))
+    spelt = (
+        np.diff(ring[:-1].round().astype(int), axis=0, prepend=0).ravel().tolist() for ring in outline.rings
+    )
+    return "".join(f"M{x} {y}l{' '.join(map(str, steps))}z" for x, y, *steps in spelt).replace(" -", "-")

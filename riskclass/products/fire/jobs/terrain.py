@@ -15,6 +15,7 @@ from riskclass import __version__
 from riskclass.atomic import digest, read_json, replacing, write_json
 from riskclass.config.terrain import Terrain
 from riskclass.errors import InputError
+from riskclass.geo.area import stamp_of
 from riskclass.geo.grid import Grid
 from riskclass.i18n import language
 from riskclass.products.fire.report import map as report
@@ -106,9 +107,7 @@ class TerrainMaps:
         for layer in self._settings.layers:
             if not layer.path.exists():
                 raise InputError(f"The terrain layer {layer.path} does not exist.")
-            # A shapefile's columns and projection are in the files beside it.
-            parts = sorted(path for path in layer.path.parent.iterdir() if path.stem == layer.path.stem)
-            files += [(path.stat().st_size, path.stat().st_mtime_ns) for path in parts]
+            files.append(stamp_of(layer.path))
         settings = self._settings.model_dump_json(exclude={"risk"})
         return digest(f"{__version__} {settings} {files} {shapely.total_bounds(self._region.shapes)}")
 
