@@ -1,6 +1,7 @@
 """Tables derived from a station's readings. Any of them can be deleted or damaged, and is then rebuilt."""
 
 import json
+import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
@@ -46,11 +47,8 @@ class StationCache:
 
         Both arguments are None when there are no old tables.
         """
-        with suppress(
-            FileNotFoundError
-        ):  # Tables that are true need no lock, for a writer renames them first.
-            if not even_if_true and (true := load(self._true_path(settings))) is not None:
-                return true
+        if not even_if_true and (true := self._load_true(settings)) is not None:
+            return true
         with self.lock_if_free as is_held:
             if not is_held:
                 return rebuild(None, None)
@@ -65,6 +63,24 @@ class StationCache:
                 path.unlink()
             _save(self._true_path(settings), tables)
         return tables
+
+    def kept(self, name: str, basis: str, compute: Callable[[], Columns]) -> Columns:
+        """A table that is computed anew whenever its `basis` differs. No lock is held meanwhile."""
+        label = np.frombuffer(_key(basis).encode(), np.uint8)
+        if (old := self._load_true(name)) and np.array_equal(old[0]["basis"], label):
+            return old[1]
+        table = compute()
+        self.derived(name, lambda *_: [{"basis": label}, table], even_if_true=True)
+        return table
+
+    def checksum(self, settings: str) -> bytes | None:
+        """Of the cached tables. None if they are missing or out of date."""
+        try:
+            with self._true_path(settings).open("rb") as file:
+                file.seek(-_CHECKSUM_BYTES, os.SEEK_END)
+                return file.read()
+        except OSError:
+            return None
 
     def peek(self, settings: str) -> Tables | None:
         """The tables as they were last saved, whether or not readings have changed since."""
@@ -90,6 +106,13 @@ class StationCache:
         for path in list(self._folder.glob(f"*{SUFFIX}")):
             if path != spared and _true_until(path) > since:
                 path.replace(path.with_stem(f"{path.stem.partition('_')[0]}_{since}"))
+
+    def _load_true(self, settings: str) -> Tables | None:
+        """Tables that are true need no lock, for a writer renames them first."""
+        try:
+            return load(self._true_path(settings))
+        except FileNotFoundError:
+            return None
 
     def _true_path(self, settings: str) -> Path:
         return self._folder / f"{_key(settings)}_{FOR_EVER}{SUFFIX}"

@@ -1,6 +1,7 @@
 """Daily values where readings are missing, doubtful, or partly forecast."""
 
 import shutil
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -103,6 +104,18 @@ def test_a_station_starts_from_its_neighbours_state(tmp_path, first):
     assert table.value[first:"2021-07-20"].isna().all()
     assert_fwi(table, TRUTH, "2021-07-21", rtol=0.005)
     assert table.loc["2021-07-21", ["from_neighbours", "provisional"]].tolist() == [True, False]
+
+
+def test_kept_days_follow_a_neighbours_late_readings(tmp_path):
+    here, day = hidden("2021-06-01", "2021-06-09").assign(station="here"), date(2021, 6, 10)
+    found = []
+    for last in ("2021-05-01", "2021-09-01", "2021-09-01"):
+        both = pd.concat([here, WEATHER[WEATHER.time < last].assign(station="next")])
+        project = project_of(tmp_path, both, stations=PAIR, now="2021-09-20")
+        kept, whole = (current_days(project, span)[0].on(day) for span in [(day, day), None])
+        assert kept.value == whole.value
+        found.append(kept.from_neighbours)
+    assert found == [False, True, True]
 
 
 def test_a_far_station_fills_nothing(tmp_path):

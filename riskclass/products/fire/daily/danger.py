@@ -20,6 +20,7 @@ from riskclass.products.fire.daily import filling
 from riskclass.products.fire.daily.correction import corrected
 from riskclass.products.fire.daily.coverage import AFTERNOON_HOURS, afternoon_cover
 from riskclass.products.fire.daily.days import (
+    DROUGHT_TERM,
     FLAGS,
     PEAK_COLUMNS,
     Basis,
@@ -83,9 +84,9 @@ class DailyDanger:
             name: StationDays(self.station, self._part(name, summary, today)) for name in self.fire.computed
         }
 
-    def one_part(self, name: str, summary: Summary, today: date | None = None) -> Columns:
-        """The days of anything in `PARTS` that the summary has the rows for."""
-        return self._part(name, with_tables(summary, self.fire, self.station, self.hourly_stations), today)
+    def one_part(self, name: str, summary: Summary) -> Columns:
+        """The observed days of anything in `PARTS` that the summary has the rows for."""
+        return self._part(name, with_tables(summary, self.fire, self.station, self.hourly_stations), None)
 
     def combined(self, parts: dict[str, StationDays]) -> StationDays:
         """The index that drives the classes, with the values of `fire.also` beside it."""
@@ -94,7 +95,9 @@ class DailyDanger:
         others = {name: parts[name].columns["value"] for name in self.fire.also}
         return StationDays(self.station, days.columns | others) if others else days
 
-    def hours(self, ranked: Ranked, forecasts: Ranked | None, summary: Callable[[], Summary]) -> StationHours:
+    def hours(
+        self, ranked: Ranked, forecasts: Ranked | None, days: Callable[[], StationDays]
+    ) -> StationHours:
         """The index at each reading. With forecasts, model weather fills the hours that have none."""
         offset, own_series = readings.standard_offset(self.station), self.provenance.own(ranked)
         weather = complete(as_weather(own_series, offset), self.fire.entry.needs_wind)
@@ -107,10 +110,10 @@ class DailyDanger:
             is_forecast = ~np.isin(weather["time"], observed)
         value = np.full(len(is_forecast), np.nan)
         if factors := self.fire.entry.factors:
-            drought = self.one_part(factors[1], summary(), None if forecasts is None else date.max)
+            drought = days().columns
             of_day = nearest(drought["date"].view(np.int64), weather["time"] // DAY, within=0)
             value = at_each_reading(factors[0], weather, self.fire, self.station)
-            value = value * picked(drought["value"], of_day)
+            value = value * picked(drought[DROUGHT_TERM], of_day)
         elif self.fire.has_hourly_values:
             value = at_each_reading(self.fire.index_name, weather, self.fire, self.station)
         times = pd.DatetimeIndex(weather.pop("time").view("datetime64[s]"), name="time", copy=False)

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import date, datetime
-from functools import cache, partial
+from datetime import date, timedelta
+from functools import cache, cached_property, partial
 from math import inf
+from secrets import token_bytes
 
 import numpy as np
 
@@ -29,10 +30,10 @@ from riskclass.products.fire.daily.tables import MOISTURE, TABLE_VARIABLES, WIND
 from riskclass.products.fire.daily.weather import at_ten_metres
 from riskclass.project import Project
 from riskclass.quality.checked import CheckedStation
-from riskclass.readings import Provenance, Ranked, latest_issues, rank_series, utc_bounds
+from riskclass.readings import Columns, Provenance, Ranked, latest_issues, rank_series, utc_bounds
 from riskclass.stations import Station
 from riskclass.store import log
-from riskclass.store.cache import Tables
+from riskclass.store.cache import StationCache, Tables
 from riskclass.variables import ALL_POLLUTANTS, WEATHER
 from riskclass.workers import Result, spread
 
@@ -41,6 +42,8 @@ Span = tuple[date, date]
 NEIGHBOURS = 4
 NEIGHBOUR_REACH = 250_000
 """Holes are filled from so many of the nearest stations, within so many metres: a weather system's size."""
+KEPT = timedelta(400)
+"""The days that are cached whole: the site's year, and a margin."""
 FIRE_WEATHER = (*WEATHER, *WEATHER_COLUMNS, *TABLE_VARIABLES, "wind_gust", "wind_direction")
 
 
@@ -52,6 +55,8 @@ class WeatherStation:
     provenance: Provenance
     fire: Fire
     checked: CheckedStation
+    today: date
+    """In the station's standard time."""
     neighbours: tuple["WeatherStation", ...] = ()
     """The nearest first. They have no neighbours of their own."""
     is_new: bool = False
@@ -81,19 +86,41 @@ class WeatherStation:
     def observed_days(self) -> StationDays:
         return self.danger.observed(self.summary())
 
-    def current_days(
-        self, now: datetime, span: Span | None = None, scenario: Scenario | None = None
-    ) -> StationDays:
+    def current_days(self, span: Span | None = None, scenario: Scenario | None = None) -> StationDays:
+        is_recent = span is not None and span[0] >= self.today - KEPT
+        days = self._recent_days() if is_recent and not scenario else self._all_days(scenario)
+        return days.around(*span, RECENT_DAYS) if span else days
+
+    def _all_days(self, scenario: Scenario | None = None) -> StationDays:
         rows = self.summary()
         if scenario:
             rows = summary.trimmed(self._summarised_from(np.datetime64(scenario.day), rows, scenario))
-        days = replace(self.danger, scenario=scenario).current(rows, self.station.day_at(now))
-        return days.around(*span, RECENT_DAYS) if span else days
+        return replace(self.danger, scenario=scenario).current(rows, self.today)
+
+    def _recent_days(self) -> StationDays:
+        """They are kept, since a round asks for them several times, and each would run the whole history."""
+        rests_on = (self,), self.neighbours, self.hourly_stations, self.gauges
+        checksums = [[(each.station.id, each._checksum()) for each in group] for group in rests_on]
+        basis = f"{self.today} {self.fire.model_dump_json()} {self._settings} {self.is_new} {checksums}"
+
+        def compute() -> Columns:
+            return self._all_days().around(self.today - KEPT, date.max, RECENT_DAYS).columns
+
+        return StationDays(self.station, self._cache.kept("recent days", basis, compute))
+
+    def _checksum(self) -> bytes:
+        """Of the summary, brought up to date. If another job kept it from being saved, it matches nothing."""
+        if known := self._cache.checksum(self._settings):
+            return known
+        self.summary()
+        return self._cache.checksum(self._settings) or token_bytes()
 
     def hours(self, first_day: date | None, last_day: date | None, forecasts: bool = False) -> StationHours:
         bounds = utc_bounds(self.station, first_day, last_day)
-        latest = latest_issues(self.forecasts(*bounds)) if forecasts else None
-        return self.danger.hours(self.readings(*bounds), latest, self.summary)
+        if not forecasts:
+            return self.danger.hours(self.readings(*bounds), None, self.observed_days)
+        days = partial(self.current_days, (first_day or date.min, last_day or date.max))
+        return self.danger.hours(self.readings(*bounds), latest_issues(self.forecasts(*bounds)), days)
 
     def readings(self, start: np.datetime64 | None, end: np.datetime64 | None = None) -> Ranked:
         table = self.checked.table(FIRE_WEATHER, start, end, on_the_safe_side=True)
@@ -118,10 +145,18 @@ class WeatherStation:
             first_day = summary.first_day_touched(self.station, changed)
             return list(self._summarised_from(first_day, dict(zip(parts, old, strict=True))).values())
 
+        return summary.trimmed(dict(zip(parts, self._cache.derived(self._settings, rebuild), strict=True)))
+
+    @property
+    def _cache(self) -> StationCache:
+        return StationCache(self.checked.store.root, self.station.id)
+
+    @cached_property
+    def _settings(self) -> str:
+        """What the summary depends on, besides the readings and the verdicts on them."""
+        parts = summary.parts_of_summary(self.fire, self.provenance)
         formulas = self.fire.model_dump_json(include=set(Formulas.model_fields))
-        settings = f"{summary.LAYOUT} {WEATHER_COLUMNS} {parts} {formulas} {self.station} {self.provenance}"
-        tables = self.checked.derived(settings, rebuild)
-        return summary.trimmed(dict(zip(parts, tables, strict=True)))
+        return f"{summary.LAYOUT} {WEATHER_COLUMNS} {parts} {formulas} {self.station} {self.provenance}"
 
     def _summarised_from(
         self, day: np.datetime64 | None, old: Summary, scenario: Scenario | None = None
@@ -149,13 +184,14 @@ def weather_stations(project: Project, fire: Fire | None = None) -> dict[str, We
         raise NoDataError(
             _("The store holds no weather for the listed stations. Run `riskclass ingest` first.")
         )
-    checked, fire = project.checked(), fire or project.fire
+    checked, fire, now = project.checked(), fire or project.fire, project.now()
     stations = {
         station.id: WeatherStation(
             station,
             Provenance.of(held[station.id], project.config.preference, project.model_sources),
             fire,
             checked[station.id],
+            station.day_at(now),
         )
         for station in project.stations.values()
         if station.id in held or (project.config.air is None and station.id not in measure_air)
@@ -220,7 +256,7 @@ def current_days(
 
     With a span, only as much as the maps of those days need.
     """
-    work = partial(WeatherStation.current_days, now=project.now(), span=span, scenario=scenario)
+    work = partial(WeatherStation.current_days, span=span, scenario=scenario)
     return list(for_each_station(project, work))
 
 
