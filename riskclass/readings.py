@@ -65,6 +65,15 @@ class Series:
     def take(self, rows: slice | NDArray[np.bool_] | NDArray[np.intp]) -> Self:
         return replace(self, time=self.time[rows], value=self.value[rows])
 
+    def at(self, times: Times) -> Floats:
+        """The values at exactly these times, with NaN where there is none."""
+        rows = np.searchsorted(self.time.view(np.int64), times.view(np.int64)).clip(max=len(self) - 1)
+        return np.where(self.time[rows] == times, self.value[rows], np.nan)
+
+    def withdrawn(self) -> Self:
+        """What to write in order to take these readings out of the store."""
+        return replace(self, value=np.full(len(self), np.nan))
+
     def between(self, start: np.datetime64 | None, end: np.datetime64 | None) -> Self:
         """The readings from `start` up to, but not including, `end`."""
         if start is None and end is None:

@@ -84,9 +84,7 @@ class Sensor:
             return np.full(len(wanted), np.nan)
         if self._is_in_step(other, rows):
             return other.value[rows]
-        time = other.time.view(np.int64)
-        found = np.minimum(np.searchsorted(time, wanted), len(time) - 1)
-        return np.where(time[found] == wanted, other.value[found], np.nan)
+        return other.at(wanted.view("M8[s]"))
 
     def extremes_of(self, variable: str, first: Rows, last: Rows) -> tuple[Floats, Floats]:
         """Another variable's lowest and highest value during each stretch. It takes two readings."""

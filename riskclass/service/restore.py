@@ -37,8 +37,7 @@ def restore(project: Project, name: str, station: str | None) -> Report:
             held.add(owner)
             if station in (None, owner):
                 given = [replace(series, station=owner) for series in part]
-                change = store.readings.write(owner, given, "replaced too")
-                store.log.set_spans(change.spans)
+                change = store.write(owner, given, "replaced too")
                 count += change.added + change.replaced
     store.list_withdrawn()
     if station and station not in held:

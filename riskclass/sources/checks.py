@@ -116,8 +116,8 @@ def _wrong_unit(ascending: Floats, variable: str) -> str | None:
 
 def _is_above(series: Series, other: Series) -> bool:
     sample = series.take(evenly_spaced(len(series), _SAMPLED))
-    rows = np.searchsorted(other.time, sample.time).clip(max=len(other) - 1)
-    excess = (sample.value - other.value[rows])[other.time[rows] == sample.time]
+    excess = sample.value - other.at(sample.time)
+    excess = excess[~np.isnan(excess)]
     return bool(np.count_nonzero((excess > 3) & (excess < 80)) >= max(3, len(excess) / 4))
 
 

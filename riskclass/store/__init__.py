@@ -10,11 +10,13 @@ from riskclass.errors import InputError
 from riskclass.store import locks
 from riskclass.store.calibrations import Calibrations
 from riskclass.store.decisions import Decisions
-from riskclass.store.log import RunLog
+from riskclass.store.log import Change, RunLog
 from riskclass.store.records import WITHDRAWN_FILES
 
 if TYPE_CHECKING:
+    from riskclass.readings import Series
     from riskclass.store.readings import Readings
+    from riskclass.store.withdrawn import Kept
 
 FORMAT = "1"
 
@@ -75,6 +77,12 @@ class Store:
         from riskclass.store.readings import Readings  # `status` must start without NumPy.
 
         return Readings(self.root)
+
+    def write(self, station: str, series: "list[Series]", keeps: "Kept" = "withdrawn") -> Change:
+        """`Readings.write`, and the run log's note of it. Workers must leave that note to their caller."""
+        change = self.readings.write(station, series, keeps)
+        self.log.set_spans(change.spans)
+        return change
 
     @property
     def cache(self) -> Path:

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from riskclass.arrow import as_arrow, as_numpy, text_cells
 from riskclass.atomic import write_together
 from riskclass.errors import DamagedError
-from riskclass.readings import Floats, Series, Times
+from riskclass.readings import Series
 from riskclass.store.log import Span
 
 _UTC = pa.timestamp("s", "UTC")
@@ -24,12 +24,6 @@ def key_of(series: Series) -> tuple[str, str, int, int | None]:
     """What tells one of a station's series from another."""
     issued = None if series.issued is None else int(series.issued.astype("datetime64[s]").astype(np.int64))
     return series.source, series.variable, int(series.period), issued
-
-
-def values_at(series: Series, times: Times) -> Floats:
-    """NaN at the times that the series lacks."""
-    rows = np.searchsorted(series.time.view(np.int64), times.view(np.int64)).clip(max=len(series) - 1)
-    return np.where(series.time[rows] == times, series.value[rows], np.nan)
 
 
 def write(parts: Mapping[Path, Sequence[Series]]) -> None:

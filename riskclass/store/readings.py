@@ -117,7 +117,7 @@ def _merge(stored: list[Series], incoming: list[Series], change: Change) -> tupl
             change.added += len(new)
             changed_from.append(int(new.time[0].astype(np.int64)))
             continue
-        before = np.full(len(new), np.nan) if old is None else partition.values_at(old, new.time)
+        before = np.full(len(new), np.nan) if old is None else old.at(new.time)
         was_held, is_given = ~np.isnan(before), ~np.isnan(new.value)
         differs = (before != new.value) & (was_held | is_given)
         if differs.any():

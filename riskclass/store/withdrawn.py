@@ -25,7 +25,7 @@ def taken_out(before: Sequence[Series], after: Sequence[Series], keeps: Kept) ->
         new = now_held.get(partition.key_of(old))
         if keeps == "nothing" or old.issued is not None or new is old:
             continue
-        values = np.full(len(old), np.nan) if new is None else partition.values_at(new, old.time)
+        values = np.full(len(old), np.nan) if new is None else new.at(old.time)
         is_taken = np.isnan(values)
         if keeps == "replaced too":
             is_taken |= (values != old.value) & (old.time < old.time[-1] - np.timedelta64(DAY, "s"))

@@ -13,6 +13,7 @@ from riskclass.products.fire.daily.days import Blank
 from riskclass.products.fire.daily.summary import Stream
 from riskclass.products.fire.jobs.stations import observed_days, weather_stations
 from riskclass.service.ingest.job import ingest
+from riskclass.service.ingest.stuck_wind import STUCK_WIND
 from tests.support.commands import riskclass
 from tests.support.projects import file_source, hourly_weather, open_project
 
@@ -63,8 +64,15 @@ def test_junk_in_a_later_file_leaves_good_readings_alone(weather, add):
     add("a", weather)
     weather.loc[10:16, "temperature"], weather.loc[50:79, "wind_speed"] = 6553.5, 0
     _, result = add("b", weather)
-    assert result.set_aside == {("temperature", "impossible value"): 7}
+    assert result.set_aside == {("temperature", "impossible value"): 7, STUCK_WIND: 30}
     assert (result.change.replaced, result.change.withdrawn) == (0, 0)
+
+
+def test_calm_hours_that_replace_nothing_are_stored(weather, add):
+    add("a", weather.loc[:50])
+    weather.loc[50:79, "wind_speed"] = 0
+    _, result = add("b", weather.loc[50:79])
+    assert (result.change.added, result.set_aside) == (3 * 29, {STUCK_WIND: 1})
 
 
 def test_readings_after_today_are_not_observations(weather, add):

@@ -14,7 +14,6 @@ import numpy as np
 from riskclass.config.files import FileSource
 from riskclass.errors import BusyError, InputError, describe
 from riskclass.project import Project
-from riskclass.quality.stuck import sparing_good_wind
 from riskclass.readings import Batch, Series, utc_bounds
 from riskclass.service.ingest.flagged import Flagged, Holdings, flagged_elsewhere, less_flagged
 from riskclass.service.ingest.ledger import (
@@ -27,12 +26,12 @@ from riskclass.service.ingest.ledger import (
     to_be_read_again,
 )
 from riskclass.service.ingest.result import Ingested
+from riskclass.service.ingest.stuck_wind import STUCK_WIND, sparing_good_wind
 from riskclass.sources.checks import AFTER_TODAY, leave_out_the_future
 from riskclass.sources.finding import find_files
 from riskclass.sources.tables import NothingToReadError
 from riskclass.sources.tables.cut_row import may_be_growing
 from riskclass.store import partition
-from riskclass.store.log import Change
 from riskclass.store.readings import Readings
 from riskclass.store.records import DOUBTED_CALIBRATIONS, MISREAD
 from riskclass.store.staging import Parcel, Staging, staging_area
@@ -229,7 +228,7 @@ def _withdrawals(
                 others = set() if old.is_unchanged else _never_stored(batch.series, store)
                 staged.is_another |= bool(others)
                 yield [
-                    replace(series, value=np.full(len(series), np.nan))
+                    series.withdrawn()
                     for series in batch.series
                     if series.station not in others
                     # Dropping a station from the list is no reason to lose its readings.
@@ -248,7 +247,7 @@ def _never_stored(given: list[Series], store: Readings) -> set[str]:
             series.station, [series.variable], series.time[0], end, series.issued is not None
         ):
             if partition.key_of(held) == partition.key_of(series):
-                stored = partition.values_at(held, series.time)
+                stored = held.at(series.time)
                 # Dry hours and calms are alike at any two stations.
                 is_telling = ~np.isnan(stored + series.value) & ((stored != 0) | (series.value != 0))
                 alike[series.station] += int(np.count_nonzero(is_telling & (stored == series.value)))
@@ -269,11 +268,10 @@ def _store(project: Project, pending: _StagedSource, start: date | None, end: da
         work.append((station, its_parcels, pending.flagged.get(station, []), *bounds))
     result, is_whole = pending.result, True
     store_station = partial(_store_station, project.store.readings, result.source)
-    for change in spread(store_station, work, f"Storing {result.source}", waits_for_disk=True):
-        if isinstance(change, Change):
-            result.change.include(change)
-        else:
-            result.error, is_whole = result.error or change, False
+    for stored in spread(store_station, work, f"Storing {result.source}", waits_for_disk=True):
+        result.change.include(stored.change)
+        result.set_aside += stored.set_aside
+        result.error, is_whole = result.error or stored.error, is_whole and not stored.error
     project.store.log.set_spans(result.change.spans)
     if pending.has_new_settings and (result.change.replaced or result.change.withdrawn):
         # Limits fitted on wind in the wrong unit would be as wrong as the wind was.
@@ -293,8 +291,7 @@ def _store_station(
     readings: Readings,
     source: str,
     item: tuple[str, list[Parcel], list[Series], np.datetime64 | None, np.datetime64 | None],
-) -> Change | str:
-    """What changed, or why the station could not be written."""
+) -> Ingested:
     station, parcels, flagged, start, end = item
     given: Iterator[Series] = (series.between(start, end) for parcel in parcels for series in parcel.unpack())
     stored = cache(partial(readings.read, station, ["wind_speed"]))
@@ -302,9 +299,10 @@ def _store_station(
         if flagged:
             held = readings.read(station, {series.variable for series in flagged}, start, end)
             given = less_flagged(given, [series for series in held if series.source == source], flagged)
-        return readings.write(station, sparing_good_wind(given, stored), "replaced too")
+        kept, spared = sparing_good_wind(given, stored)
+        return Ingested(source, readings.write(station, kept, "replaced too"), Counter({STUCK_WIND: spared}))
     except (BusyError, OSError) as error:
-        return describe(error)
+        return Ingested(source, error=describe(error))
 
 
 def _count_kept(project: Project, pending: _StagedSource) -> int:

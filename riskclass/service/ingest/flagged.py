@@ -16,7 +16,6 @@ from riskclass.errors import InputError
 from riskclass.readings import Mask, Series
 from riskclass.service.ingest.ledger import Extent, Recipe
 from riskclass.sources.files.reading import flagged_readings
-from riskclass.store import partition
 
 Flagged = dict[str, list[Series]]
 """By station."""
@@ -54,7 +53,7 @@ def less_flagged(given: Iterable[Series], stored: list[Series], flagged: list[Se
     """What to write: withdrawals of the stored readings that are flagged, then the new ones less those."""
     for series in stored:
         if (rows := _are_flagged(series, flagged)).any():
-            yield replace(series, value=np.full(len(series), np.nan)).take(rows)
+            yield series.withdrawn().take(rows)
     for series in given:
         yield replace(series, value=np.where(_are_flagged(series, flagged), np.nan, series.value))
 
@@ -63,5 +62,5 @@ def _are_flagged(series: Series, flagged: list[Series]) -> Mask:
     rows = np.zeros(len(series), np.bool_)
     for other in flagged:
         if other.variable == series.variable:
-            rows |= np.isclose(partition.values_at(other, series.time), series.value)
+            rows |= np.isclose(other.at(series.time), series.value)
     return rows

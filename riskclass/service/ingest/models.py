@@ -80,7 +80,4 @@ def set_aside_other_models(
 def move_to_source(project: Project, station: str, held: list[Series], name: str) -> None:
     project.store.log.remember(IS_MODEL, {name: True})
     copies = [replace(one, source=name) for one in held]
-    withdrawals = [replace(one, value=np.full(len(one), np.nan)) for one in held]
-    project.store.log.set_spans(
-        project.store.readings.write(station, copies + withdrawals, keeps="nothing").spans
-    )
+    project.store.write(station, copies + [one.withdrawn() for one in held], keeps="nothing")

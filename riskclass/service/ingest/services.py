@@ -253,9 +253,7 @@ def _withdraw(project: Project, source: Service, station: str, old_id: str, resu
         return
     if source.gives_weather:
         store.log.remember(_BACKFILLS, {source.label: True})
-    change = store.readings.write(station, (replace(one, value=np.full(len(one), np.nan)) for one in held))
-    store.log.set_spans(change.spans)
-    result.change.include(change)
+    result.change.include(store.write(station, [one.withdrawn() for one in held]))
     first = min(one.time[0] for one in held).astype("datetime64[D]")
     result.notes.append(f"{station} is no longer {old_id}, whose readings since {first} were withdrawn.")
 

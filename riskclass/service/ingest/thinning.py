@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
@@ -58,7 +57,6 @@ def _surplus(held: Sequence["Series"], deadline: int | None) -> Iterator["Series
             issued = int(np.array(series.issued, "datetime64[s]").astype(np.int64))
             day = None if deadline is None else (deadline - issued) // DAY
             if day is None or day in days_kept:
-                outdated = series.take(np.isin(series.time, covered))
-                yield replace(outdated, value=np.full(len(outdated), np.nan))
+                yield series.take(np.isin(series.time, covered)).withdrawn()
             days_kept.add(day)
             covered = np.union1d(covered, series.time)

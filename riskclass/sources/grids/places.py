@@ -5,17 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from riskclass.config.files import FileSource
 from riskclass.errors import listing
-from riskclass.readings import Floats
+from riskclass.geo.sphere import EARTH_RADIUS, nearest, unit_vectors
 from riskclass.sources.files.matching import StationMatcher
 from riskclass.sources.grids.fields import Cells, Places
 from riskclass.sources.tables import NothingToReadError
 from riskclass.stations import Station
 
-EARTH_RADIUS_KM = 6371
 POINT_REACH_KM = 20
 """Half the diagonal of a reanalysis cell, since a series cut from one bears the cell's position."""
 _CORNERS = 4
@@ -54,16 +52,15 @@ class Sampler:
         lat, lon = np.reshape([(one.lat, one.lon) for one in stations], (-1, 2)).T
         south, north = lat.min(initial=90) - _MARGIN_DEGREES, lat.max(initial=-90) + _MARGIN_DEGREES
         near = np.flatnonzero((places.lat >= south) & (places.lat <= north) & np.isfinite(places.lon))
-        if len(near) < 2:
+        if len(near) < 2 or not stations:
             return {}
-        centres = _in_space(places.lat[near], places.lon[near])
-        tree, corners = KDTree(centres, balanced_tree=False), min(_CORNERS, len(near))
-        distance, nearest = tree.query(_in_space(lat, lon), corners)
-        cell_width = tree.query(centres[nearest[:, 0]], corners)[0][:, -1]
+        centres = unit_vectors(places.lon[near].astype(float), places.lat[near].astype(float))
+        corners, distance = nearest(unit_vectors(lon, lat), centres, _CORNERS)
+        cell_width = nearest(centres[corners[:, 0]], centres, _CORNERS)[1][:, -1]
         is_on = distance[:, 0] <= 0.75 * cell_width
         if off := [one.id for one, on in zip(stations, is_on, strict=True) if not on]:
             self.notes.append(f"left out stations that lie off the grid: {listing(off)}.")
-        return {stations[row].id: near[nearest[row]].tolist() for row in np.flatnonzero(is_on)}
+        return {stations[row].id: near[corners[row]].tolist() for row in np.flatnonzero(is_on)}
 
     def _at_points(self, places: Places) -> dict[str, list[int]]:
         matcher, count = StationMatcher(self.stations, self.source), len(places.lat)
@@ -75,18 +72,11 @@ class Sampler:
         if count == 1 and (found := matcher.match_path(self.path)):
             return {found: [0]}
         ids, lat, lon = zip(*((one.id, one.lat, one.lon) for one in self.stations.values()), strict=True)
-        apart = _in_space(np.array(lat), np.array(lon))[:, np.newaxis] - _in_space(places.lat, places.lon)
-        km = np.nan_to_num(np.linalg.norm(apart, axis=2), nan=np.inf)
+        apart = unit_vectors(lon, lat)[:, np.newaxis] - unit_vectors(places.lon, places.lat)
+        km = np.nan_to_num(np.linalg.norm(apart, axis=2) * EARTH_RADIUS / 1000, nan=np.inf)
         # Each must be the other's nearest, so that one series never passes for two stations.
         return {
             ids[row]: [place]
             for row, place in enumerate(km.argmin(axis=1))
             if km[:, place].argmin() == row and km[row, place] <= POINT_REACH_KM
         }
-
-
-def _in_space(lat: Floats, lon: Floats) -> Floats:
-    """Kilometres from the Earth's centre, in which longitudes 350 and -10 are the same."""
-    lat, lon = np.radians(lat), np.radians(lon)
-    from_axis = EARTH_RADIUS_KM * np.cos(lat)
-    return np.column_stack([from_axis * np.cos(lon), from_axis * np.sin(lon), EARTH_RADIUS_KM * np.sin(lat)])
