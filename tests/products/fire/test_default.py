@@ -3,7 +3,7 @@
 import json
 import logging
 from dataclasses import replace
-from datetime import date
+from datetime import UTC, date, datetime
 
 import numpy as np
 import pandas as pd
@@ -200,6 +200,16 @@ def test_limits_allow_for_shelter_and_not_for_a_damp_climate():
     open_ground, sheltered, damp = adjusted_limits(np.array([VALUES, VALUES / 2, VALUES]) * drought, drought)
     assert sheltered == pytest.approx(open_ground * 0.5**0.75, rel=0.02)
     assert damp == pytest.approx(open_ground)
+
+
+@pytest.mark.parametrize("scope", ["shared", "adjusted", "station"])
+def test_the_quick_limits_of_a_search_are_those_of_a_calibration(scope):
+    stations = [Station(name, "", 38, 23, "UTC") for name in "AB"]
+    history = History(stations, DAYS, np.array([VALUES, VALUES / 2]))
+    calibrator = Calibrator(Fire.model_validate(SEASON | {"scope": scope, "limits": "percentiles"}))
+    calibration = calibrator.daily_calibration(history, datetime(2022, 1, 1, tzinfo=UTC))
+    quick = [each.limits for each in calibrator.daily_limits(history)]
+    assert quick == [calibration.limits_at(station).limits for station in stations]
 
 
 def test_a_faulty_feed_leaves_every_factor():

@@ -16,7 +16,7 @@ from riskclass.config.limits import CLASSES
 from riskclass.i18n import _, format_number
 from riskclass.products.fire.calibration.odd_months import MONTH, bounding_weights, departures
 from riskclass.products.fire.daily.days import DROUGHT_TERM, Blank, StationDays, in_season
-from riskclass.readings import Floats, Mask, Times, within
+from riskclass.readings import Columns, Floats, Mask, Times, within
 from riskclass.stations import Station
 
 SHARE_OF_A_SEASON = 0.7
@@ -34,14 +34,18 @@ def days_needed(season: tuple[str, str]) -> int:
     return max(FEWEST_DAYS, ceil(SHARE_OF_A_SEASON * in_season(year, season).sum()))
 
 
+def is_sound(columns: Columns) -> Mask:
+    """The days that limits may be fitted on: none that is provisional, doubtful or filled."""
+    return np.asarray(~(columns["provisional"] | columns["doubtful"] | columns["filled"]))
+
+
 def season_days(
     days: StationDays, season: tuple[str, str], start: date | None, end: date | None
 ) -> pd.DataFrame:
-    """The `value` and any drought term of the season's days, less those provisional, doubtful or filled."""
-    is_sound = ~(days.columns["provisional"] | days.columns["doubtful"] | days.columns["filled"])
+    """The `value` and any drought term of the season's sound days."""
     is_wanted = within(days.day, start, end) & in_season(days.day, season)
     drought = [DROUGHT_TERM, "as_if_dry"] if DROUGHT_TERM in days.columns else []
-    return days.table[["value", *drought]][is_sound & is_wanted].dropna()
+    return days.table[["value", *drought]][is_sound(days.columns) & is_wanted].dropna()
 
 
 def season_values(

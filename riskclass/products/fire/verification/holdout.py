@@ -20,6 +20,7 @@ from riskclass.products.fire.calibration.fit import Calibrator
 from riskclass.products.fire.calibration.history import (
     History,
     commonest_blank,
+    is_sound,
     season_days,
 )
 from riskclass.products.fire.daily.days import DROUGHT_TERM, Blank, StationDays, in_season
@@ -207,8 +208,7 @@ class Holdout:
                 columns = days_of_index(indices, index).columns
                 _, here, there = np.intersect1d(self.days, columns["date"], True, return_indices=True)
                 published[row, here] = np.where(columns["provisional"], np.nan, columns["value"])[there]
-                is_unsound = (columns["filled"] | columns["doubtful"])[there]
-                sound[row, here] = np.where(is_unsound, np.nan, published[row, here])
+                sound[row, here] = np.where(is_sound(columns), columns["value"], np.nan)[there]
             if len(self._values) >= max(_FEWEST_INDICES_KEPT, _MOST_VALUES_KEPT // (2 * published.size)):
                 self._values.clear()
             self._values[str(index)] = both = published, sound
