@@ -139,12 +139,12 @@ class Calibration(_Record):
         return self.scope in ("shared", "adjusted")
 
     def factor(self, station: Station) -> float:
-        return self.factors.get(_saved_id(station, self.factors), 1.0)
+        return self.factors.get(saved_id(station, self.factors), 1.0)
 
     def limits_at(self, where: Station | str | None = None, *, hourly: bool = False) -> ClassLimits:
         """The limits for a station, for a zone by its name, or for the whole network."""
         if isinstance(where, Station):
-            where = where.zone if self.scope == "zone" else _saved_id(where, self.local)
+            where = where.zone if self.scope == "zone" else saved_id(where, self.local)
         found = self.local.get(where or "", self)
         return (found.hourly if hourly else None) or found.daily
 
@@ -156,7 +156,7 @@ class Calibration(_Record):
 
     def percentile(self, station: Station, value: float) -> float | None:
         """The percentage of this station's own days of the season that were less dangerous."""
-        climate = self.stations.get(_saved_id(station, self.stations))
+        climate = self.stations.get(saved_id(station, self.stations))
         if climate is None or not climate.quantiles or isnan(value):
             return None
         quantiles = as_danger(climate.quantiles, self.daily.lower_is_worse)
@@ -186,7 +186,7 @@ def local_name(station: Station, scope: Scope) -> str | None:
     return {"shared": None, "zone": station.zone}.get(scope, station.id)
 
 
-def _saved_id(station: Station, saved: Container[str]) -> str:
+def saved_id(station: Station, saved: Container[str]) -> str:
     """A station may have had another id when the limits were fitted."""
     return next((each for each in (station.id, *station.former_ids) if each in saved), station.id)
 

@@ -8,6 +8,7 @@ from math import isnan
 import numpy as np
 
 from riskclass.products.fire.bulletin import Bulletin, DayBasis
+from riskclass.products.fire.calibration.saved import saved_id
 from riskclass.products.fire.chances.forecast import ForecastOdds, class_levels
 from riskclass.products.fire.chances.large_fire import LargeFireModel, area_key
 from riskclass.products.fire.daily.days import Basis
@@ -56,8 +57,8 @@ class Chances:
         for each in bulletin.reporting:
             forecast = bulletin.day, DayBasis.of([each.day]), each.score
             high = self._high_class(scale, each.station, [forecast])
-            saved_id = _saved_id(each.station, by_station)
-            stations[each.station.id] = PlaceChances(by_station.get(saved_id), high)
+            name = saved_id(each.station, by_station)
+            stations[each.station.id] = PlaceChances(by_station.get(name), high)
         areas, clock = {}, bulletin.stations[0].station
         days = {bulletin.day: bulletin.provenance, **bulletin.outlook}
         for line in bulletin.areas:
@@ -95,13 +96,9 @@ class Chances:
         return chances
 
 
-def _saved_id(station: Station, saved: Mapping[str, object]) -> str:
-    return next((each for each in (station.id, *station.former_ids) if each in saved), station.id)
-
-
 def _large_fire(model: LargeFireModel, bulletin: Bulletin) -> dict[str, LargeFireChance]:
     """By the id that each reporting station has in the model."""
-    values = {_saved_id(each.station, model.climates): [each.day.value] for each in bulletin.reporting}
+    values = {saved_id(each.station, model.climates): [each.day.value] for each in bulletin.reporting}
     day = np.array([bulletin.day], "datetime64[D]")
     chances, usual = model.chances(list(values), day, np.array(list(values.values())))
     return {

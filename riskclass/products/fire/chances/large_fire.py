@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from riskclass.readings import Floats, Times
 
@@ -19,11 +19,7 @@ if TYPE_CHECKING:
     from riskclass.geo.area import Area
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-
-class Odds(_Record):
+class Odds(BaseModel, frozen=True, defer_build=True):
     """The terms of a logistic regression, as natural logarithms of odds."""
 
     places: dict[str, float]
@@ -40,7 +36,7 @@ class Odds(_Record):
         return from_log_odds(places + time_of_year(days) @ self.season + slopes * np.asarray(severity))
 
 
-class LargeFireModel(_Record):
+class LargeFireModel(BaseModel, frozen=True, defer_build=True):
     large_ha: float
     climates: dict[str, tuple[float, float]]
     """By station id, its median day and its day that only one in ten is worse than, in the index's unit."""
