@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from riskclass.products.fire.chances.forecast import HIGH_CLASS
+from riskclass.products.fire.calibration.saved import HIGH_CLASS
 from riskclass.products.fire.jobs.calibrate import calibrate
 from riskclass.products.fire.jobs.chances import chances_of, forecasts_and_outcomes
 from riskclass.products.fire.jobs.stations import weather_stations

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import pandas as pd
 
+from riskclass.products.fire.calibration.saved import HIGH_CLASS
 from riskclass.products.period import ReportPeriod
 from riskclass.stations import Station
 
-SEVERE = 4
 """Years are compared by their days in this class or above."""
 LEAST_COVER = 0.8
 """An earlier year is compared if it has values on this share of the days that this one has."""
@@ -40,7 +40,7 @@ def days_in_classes(classes: pd.DataFrame) -> pd.DataFrame:
     """From days by places: each place's days in classes 1 to 5, the worst place first."""
     counts = pd.DataFrame({number: (classes == number).sum() for number in range(1, 6)})
     counts = counts[counts.sum(axis=1) > 0]
-    order = counts.assign(severe=counts.loc[:, SEVERE:].sum(axis=1))
+    order = counts.assign(severe=counts.loc[:, HIGH_CLASS:].sum(axis=1))
     return counts.loc[order.sort_values(["severe", 5, 3, 2], ascending=False).index]
 
 
@@ -85,12 +85,15 @@ class SeasonSummary:
 
     @cached_property
     def severe_days(self) -> pd.DataFrame:
-        """The running count of `SEVERE` days at the average station, with a column for each year.
+        """The running count of days from `HIGH_CLASS` up at the average station, with a column for each year.
 
         An earlier year's missing days count as its average day, so that they do not read as safe.
         """
         shares = pd.DataFrame(
-            {year: (each >= SEVERE).sum(axis=1) / each.count(axis=1) for year, each in self._by_year.items()}
+            {
+                year: (each >= HIGH_CLASS).sum(axis=1) / each.count(axis=1)
+                for year, each in self._by_year.items()
+            }
         )
         is_known = shares[self.period.year].notna()
         return shares.fillna(shares.mean()).mul(is_known, axis=0).cumsum()

@@ -18,7 +18,8 @@ from riskclass.products.fire.chances.large_fire import LargeFireModel
 from riskclass.products.fire.limits import ClassLimits, as_danger, shares_of
 from riskclass.stations import Station
 
-TOP_CLASSES = (4, 5)
+HIGH_CLASS = 4
+"""From this class up, a day counts as one of high danger."""
 
 
 class OutdatedCalibrationError(RiskclassError):
@@ -130,7 +131,7 @@ class Calibration(_Record):
         return [
             station
             for station, climate in self.stations.items()
-            if climate.quantiles and not any(climate.counts[number - 1] for number in TOP_CLASSES)
+            if climate.quantiles and not any(climate.counts[HIGH_CLASS - 1 :])
         ]
 
     @property

@@ -6,13 +6,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskclass.products.fire.calibration.saved import TOP_CLASSES
+from riskclass.products.fire.calibration.saved import HIGH_CLASS
 from riskclass.products.fire.chances.large_fire import from_log_odds
 from riskclass.products.fire.limits import as_danger
 from riskclass.products.fire.surface import Scale
 from riskclass.readings import Floats
 
-HIGH_CLASS = min(TOP_CLASSES)
 FEWEST_FORECASTS = 60
 FEWEST_OUTCOMES = 10
 """So many of the forecast days must have reached the class, and so many not."""

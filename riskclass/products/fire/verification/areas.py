@@ -15,10 +15,11 @@ from riskclass.geo.grid import land_cells
 from riskclass.geo.region import Region
 from riskclass.geo.sphere import positions, unit_vectors
 from riskclass.products.fire.calibration.fit import Calibrator
+from riskclass.products.fire.calibration.saved import HIGH_CLASS
 from riskclass.products.fire.chances.forecast import class_levels
 from riskclass.products.fire.surface import LOWEST_AT_LEAST, Scale, Weights, area_score
 from riskclass.products.fire.verification.holdout import Holdout
-from riskclass.products.fire.verification.scores import ALARM_CLASS, Classes
+from riskclass.products.fire.verification.scores import Classes
 from riskclass.readings import Floats, Mask
 
 MOST_CELLS = 300
@@ -113,7 +114,7 @@ class Overrides:
         large = (fires.known & fires.large_day)[cases] if fires else None
 
         def scored(classes: Classes) -> OnChangedDays:
-            is_high = classes[cases] >= ALARM_CLASS
+            is_high = classes[cases] >= HIGH_CLASS
             caught = None if large is None else int((is_high & large).sum())
             same = None if official is None else int((classes == official)[cases].sum())
             return OnChangedDays(int(is_high.sum()), caught, same)

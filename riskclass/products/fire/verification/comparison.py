@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from riskclass.i18n import N_
+from riskclass.products.fire.calibration.saved import HIGH_CLASS
 from riskclass.products.fire.daily.days import Blank
 from riskclass.products.fire.verification import scores
 from riskclass.products.fire.verification.holdout import Holdout, SetUp, days_of_index
@@ -159,7 +160,7 @@ def missed_days(holdout: Holdout, ours: scores.Classes) -> list[MissedDay]:
     official = np.zeros_like(ours) if holdout.official is None else holdout.official
     fires, values = holdout.fires, holdout.values(holdout.fire.index)
     large = fires.known & fires.large_day if fires else np.zeros(ours.shape, bool)
-    missed = (ours > 0) & (ours < scores.ALARM_CLASS) & (large | (official >= scores.ALARM_CLASS))
+    missed = (ours > 0) & (ours < HIGH_CLASS) & (large | (official >= HIGH_CLASS))
     return [
         MissedDay(
             holdout.stations[row],

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskclass.products.fire.calibration.saved import Calibration
+from riskclass.products.fire.calibration.saved import HIGH_CLASS, Calibration
 from riskclass.products.fire.surface import Scale, leave_one_out
 from riskclass.products.fire.verification.holdout import Holdout, classes_by
 from riskclass.products.fire.verification.replay import Replayed
-from riskclass.products.fire.verification.scores import ALARM_CLASS, Agreement, Blocks, Estimate
+from riskclass.products.fire.verification.scores import Agreement, Blocks, Estimate
 from riskclass.stations import Station
 
 
@@ -68,8 +68,8 @@ def map_error(holdout: Holdout, calibration: Calibration) -> MapError | None:
     stations, out_of_reach = [], []
     for station, known, on_map, own in zip(holdout.stations, cases, shown, measured, strict=True):
         if known.any():
-            off, high = (on_map - own)[known], known & (own >= ALARM_CLASS)
-            counts = int(high.sum()), int((on_map[high] >= ALARM_CLASS).sum())
+            off, high = (on_map - own)[known], known & (own >= HIGH_CLASS)
+            counts = int(high.sum()), int((on_map[high] >= HIGH_CLASS).sum())
             same, bias = float(np.mean(off == 0)), float(off.mean())
             stations.append(StationError(station, len(off), same, bias, *counts))
         elif own.any():

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from riskclass.products.fire.calibration.saved import HIGH_CLASS
 from riskclass.products.fire.chances.fit import HeldOutChances
 from riskclass.products.fire.chances.large_fire import LargeFireModel
 from riskclass.products.fire.records.fires import Fires
 from riskclass.products.fire.verification import scores
 from riskclass.products.fire.verification.holdout import Holdout
-from riskclass.products.fire.verification.scores import ALARM_CLASS, Blocks, Classes, Estimate
+from riskclass.products.fire.verification.scores import Blocks, Classes, Estimate
 from riskclass.readings import Floats, Mask
 
 RELIABILITY_EDGES = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
@@ -103,7 +104,7 @@ class LargeFireSkill:
             rankings[Source.OFFICIAL], setter = (official, official), official
         if not (cases & fires.large_day).any():
             return None
-        blocks, alarms, chance = Blocks(holdout.days, cases), int((setter[cases] >= ALARM_CLASS).sum()), None
+        blocks, alarms, chance = Blocks(holdout.days, cases), int((setter[cases] >= HIGH_CLASS).sum()), None
         if held_out:
             rankings[Source.CHANCE] = held_out.chances, held_out.chances
             rankings[Source.USUAL] = held_out.usual, held_out.usual

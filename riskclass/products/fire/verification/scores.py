@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskclass.config.limits import CLASSES
-from riskclass.products.fire.calibration.saved import TOP_CLASSES
+from riskclass.products.fire.calibration.saved import HIGH_CLASS
 from riskclass.products.fire.records.fires import Fires
 from riskclass.readings import Floats, Mask, Times
 
@@ -28,7 +28,6 @@ CHANCE_LEVELS = 400
 
 Classes = NDArray[np.int8]
 
-ALARM_CLASS = min(TOP_CLASSES)
 
 _APART = abs(np.subtract.outer(np.arange(CLASSES), np.arange(CLASSES)))
 
@@ -188,7 +187,7 @@ class Alarms:
     def of(cls, events: Floats, others: Floats) -> Self:
         """From the days with the event and those without, each counted by resample and by class."""
         total, quiet = events.sum(axis=1), others.sum(axis=1)
-        hits, false = (each[:, ALARM_CLASS - 1 :].sum(axis=1) for each in (events, others))
+        hits, false = (each[:, HIGH_CLASS - 1 :].sum(axis=1) for each in (events, others))
         return cls(
             int(total[0]), int(hits[0]), int(quiet[0]), int(false[0]), _rate(hits, total), _rate(false, quiet)
         )
@@ -213,7 +212,7 @@ class Agreement:
     def of(cls, classes: Classes, reference: Classes, blocks: Blocks) -> Self:
         confusion = blocks.sums(pairs(reference, classes), CLASSES**2).reshape(-1, CLASSES, CLASSES)
         days = confusion.sum(axis=(1, 2))
-        low, high = np.split(confusion, [ALARM_CLASS - 1], axis=1)
+        low, high = np.split(confusion, [HIGH_CLASS - 1], axis=1)
         return cls(
             len(blocks),
             confusion[0].astype(int).tolist(),
