@@ -192,10 +192,6 @@ class Alarms:
             int(total[0]), int(hits[0]), int(quiet[0]), int(false[0]), _rate(hits, total), _rate(false, quiet)
         )
 
-    @property
-    def misses(self) -> int:
-        return self.events - self.hits
-
 
 @dataclass(frozen=True)
 class Agreement:
@@ -271,9 +267,3 @@ class FireSkill:
             Alarms.of(large, days - large),
             by_class,
         )
-
-    @property
-    def fires_rise(self) -> bool:
-        """Whether all five classes occur, each with more fires a day than the one below."""
-        rates = np.array([each.fires_per_day.draws[0] for each in self.by_class])
-        return bool((np.diff(rates) > 0).all())
