@@ -82,4 +82,5 @@ def terrain_class(ratings: Mapping[str, Cells], weights: Mapping[str, float]) ->
 
 
 def _limits_reached(values: Cells, limits: tuple[float, ...]) -> Classes:
+    """With so few limits, this is many times faster than `np.digitize`."""
     return np.asarray(np.sum([values >= limit for limit in limits], axis=0, dtype=np.uint8))
