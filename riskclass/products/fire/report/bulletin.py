@@ -11,14 +11,13 @@ from riskclass.products.fire.daily.days import MARKS, RECENT_DAYS, Basis
 from riskclass.products.fire.report.front_page import change_cell, front_page
 from riskclass.products.fire.report.words import (
     Wording,
-    area_mark,
+    area_cell,
     basis_text,
     class_mark,
     class_name,
     treatment,
     uncorrected,
 )
-from riskclass.products.fire.surface import AreaDanger
 from riskclass.quality.verdicts import worded
 from riskclass.render import document as doc
 from riskclass.render.maps.lettering import shortened
@@ -95,12 +94,12 @@ def _area_table(words: Wording, lines: list[AreaLine]) -> doc.Table:
     rows: list[doc.Row] = [
         [
             name_of(line.now.area),
-            _area_cell(words, line.now),
+            area_cell(words, line.now),
             class_name(words.classes[line.now.danger_class], line.now.at_least),
             change_cell(line.change),
             *([words.value(line.now.value)] if has_values else []),
             f"{int(100 * line.now.coverage)} %",
-            *(_area_cell(words, later) for later in line.outlook),
+            *(area_cell(words, later) for later in line.outlook),
         ]
         for line in lines
     ]
@@ -116,10 +115,6 @@ def _area_table(words: Wording, lines: list[AreaLine]) -> doc.Table:
 
 def _class_cell(words: Wording, number: int, rests_on: Sequence[str] = ()) -> doc.Cell:
     return doc.Cell(class_mark(number, rests_on=rests_on), words.classes[number].colour, bold=True)
-
-
-def _area_cell(words: Wording, area: AreaDanger) -> doc.Cell:
-    return doc.Cell(area_mark(area), words.classes[area.danger_class].colour, bold=True)
 
 
 def _outlook_notes(words: Wording) -> list[doc.Block]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from riskclass.i18n import _, format_day, format_number
 from riskclass.products.fire.chances.day import DayChances, PlaceChances
-from riskclass.products.fire.report.words import Wording, area_mark
+from riskclass.products.fire.report.words import Wording, area_cell
 from riskclass.render import document as doc
 from riskclass.render.words import DASH, name_of
 
@@ -78,7 +78,7 @@ def chance_blocks(words: Wording, chances: DayChances) -> list[doc.Block]:
     rows: list[doc.Row] = [
         [
             name_of(area.area),
-            doc.Cell(area_mark(area), words.classes[area.danger_class].colour, bold=True),
+            area_cell(words, area),
             *(_large_fire_cells(its) if has_large_fire else []),
             *(round_percent(its.high_class[day]) if day in its.high_class else DASH for day in days),
         ]

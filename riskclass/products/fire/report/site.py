@@ -13,7 +13,7 @@ from riskclass.products.fire.limits import spell_limit
 from riskclass.products.fire.report.chances import chance_facts
 from riskclass.products.fire.report.classes import DangerClass
 from riskclass.products.fire.report.data import raster_paths
-from riskclass.products.fire.report.words import class_mark, class_name, treatment
+from riskclass.products.fire.report.words import class_mark, class_name, set_by_officer, treatment
 from riskclass.render.document import format_time, review_text
 from riskclass.render.site import content
 from riskclass.render.site.drawing import Drawing
@@ -118,7 +118,9 @@ class FireIssues:
     def _area_facts(self, area: content.Summary, summary: content.Summary) -> Iterator[str]:
         share = max(1, int(100 * area["coverage"]))
         if area.get("override"):
-            yield _set_by_officer(area)
+            yield set_by_officer(
+                area["override"]["by"], area["class"], area["name"], area["override"]["reason"]
+            )
         if area["class"] or not area["coverage"]:
             yield self.classes[area["class"] or 0].meaning
         if 0 < area["coverage"] < 0.995:
@@ -144,7 +146,11 @@ class FireIssues:
             if area["id"] == station["area"] and area.get("override"):
                 words = _("An officer has set class {number} for its area. {advice}")
                 advice = words.format(number=area["class"], advice=self.classes[area["class"]].readiness)
-                facts.append(_set_by_officer(area))
+                facts.append(
+                    set_by_officer(
+                        area["override"]["by"], area["class"], area["name"], area["override"]["reason"]
+                    )
+                )
         return content.Place(
             "station",
             station["id"],
@@ -170,12 +176,6 @@ class FireIssues:
         for name, value in station["also"].items():
             if value is not None:
                 yield f"{_(LISTABLE[name].label)} {spell_limit(value)}"
-
-
-def _set_by_officer(area: content.Summary) -> str:
-    by, reason = area["override"]["by"], area["override"]["reason"]
-    words = _("{by} set class {number} for {areas}: {reason}")
-    return words.format(by=by, number=area["class"], areas=area["name"], reason=f"{reason.rstrip('.')}.")
 
 
 def _change(classes: int | None) -> str:

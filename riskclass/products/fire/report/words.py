@@ -19,7 +19,7 @@ from riskclass.products.fire.bulletin import Bulletin, DayBasis, StationDanger
 from riskclass.products.fire.daily.days import RECENT_DAYS, Basis
 from riskclass.products.fire.report.classes import DangerClass, danger_classes
 from riskclass.products.fire.surface import AreaDanger
-from riskclass.render.document import Imprint, format_time, review_text
+from riskclass.render.document import Cell, Imprint, format_time, review_text
 from riskclass.render.words import NOT_OFFICIAL, fixed, name_of, season_ends, short_day
 
 _RESTS_ON = {"doubtful": N_("on doubtful readings"), "estimated": N_("on estimated data")}
@@ -177,9 +177,8 @@ class Wording:
             )
             name = computed if each.computed_class else name_of(each.area)
             alike[each.override.by, each.danger_class, each.override.text].append(name)
-        words = _("{by} set class {number} for {areas}: {reason}")
         notices = [
-            words.format(by=by, number=number, areas=listing(names, _MOST_NAMED), reason=_ended(reason))
+            set_by_officer(by, number, listing(names, _MOST_NAMED), reason)
             for (by, number, reason), names in alike.items()
         ]
         if remark := self.bulletin.remark:
@@ -323,6 +322,10 @@ def area_mark(area: AreaDanger) -> str:
     return class_mark(area.danger_class, area.at_least, area.marks, bool(area.override))
 
 
+def area_cell(words: Wording, area: AreaDanger) -> Cell:
+    return Cell(area_mark(area), words.classes[area.danger_class].colour, bold=True)
+
+
 def class_name(danger: DangerClass, at_least: bool) -> str:
     if may_be_higher(danger.number, at_least):
         return _("{name}, at least").format(name=danger.name)
@@ -349,6 +352,11 @@ def station_named(danger: StationDanger, *remarks: str) -> str:
 def _with_remarks(name: str, rests_on: Collection[str], *remarks: str) -> str:
     remarks += tuple(_(_RESTS_ON[kind]) for kind in rests_on)
     return f"{name} ({', '.join(remarks)})" if remarks else name
+
+
+def set_by_officer(by: str, number: int, areas: str, reason: str) -> str:
+    words = _("{by} set class {number} for {areas}: {reason}")
+    return words.format(by=by, number=number, areas=areas, reason=_ended(reason))
 
 
 def _ended(text: str) -> str:
