@@ -31,7 +31,7 @@ from riskclass.products.fire.jobs.terrain import TerrainMaps
 from riskclass.products.fire.product import FireDanger
 from riskclass.products.fire.report import data as fire_data
 from riskclass.products.fire.report.bulletin import details, fire_bulletin
-from riskclass.products.fire.report.chances import add_chances, chance_blocks
+from riskclass.products.fire.report.chances import chance_blocks
 from riskclass.products.fire.report.map import fire_map, surface_block, surface_map
 from riskclass.products.fire.report.words import Wording
 from riskclass.products.interface import DayMap, NoMap, Plan, default_days
@@ -215,8 +215,7 @@ class BulletinWriter:
             blocks = surface_block(surface), terrain, chance_blocks(words, chances)
             write_pdf(fire_bulletin(words, sheet, *blocks), pdf)
         files = [png, pdf, surface_png, *for_programs.result()]
-        summary = fire_data.summary(words, (details(words), terrain, bulletin.fire.cap))
-        add_chances(summary, chances)
+        summary = fire_data.summary(words, chances, (details(words), terrain, bulletin.fire.cap))
         write_json(data, summary)
         return DayMap("fire", bulletin.day, [*files, data, *terrain_files], summary)
 

@@ -25,18 +25,6 @@ def round_percent(chance: float) -> str:
     return "< 5 %" if percent < 5 else "> 95 %" if percent > 95 else f"{percent} %"
 
 
-def add_chances(summary: dict[str, Any], chances: DayChances) -> None:
-    """Give the day's JSON, and each of its areas and stations, their fields."""
-    summary["large_fire_ha"] = chances.large_ha
-    for kind, places in (("areas", chances.areas), ("stations", chances.stations)):
-        for entry in summary[kind]:
-            its = places.get(entry["id"], PlaceChances())
-            high = {day.isoformat(): round(chance, 3) for day, chance in its.high_class.items()}
-            entry["large_fire_chance"] = its.large_fire and round(its.large_fire.chance, 5)
-            entry["usual_large_fire_chance"] = its.large_fire and round(its.large_fire.usual, 5)
-            entry["class_4_chance"] = high.get(summary["date"])
-
-
 def chance_facts(place: dict[str, Any], summary: dict[str, Any]) -> Iterator[str]:
     """Sentences for the site's card of an area or station. Older files have none of these fields."""
     if (chance := place.get("large_fire_chance")) is not None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from riskclass.decisions import Decision
 from riskclass.geo.grid import Grid
 from riskclass.products.fire.bulletin import AreaLine, StationDanger
 from riskclass.products.fire.calibration.saved import Calibration
+from riskclass.products.fire.chances.day import DayChances, PlaceChances
 from riskclass.products.fire.daily.days import MARKS, WEATHER_COLUMNS
 from riskclass.products.fire.report.words import Wording
 from riskclass.quality.verdicts import Verdict, worded
@@ -20,7 +21,7 @@ from riskclass.render.words import name_of
 from riskclass.stations import Station
 
 
-def summary(words: Wording, annex: object = None) -> dict[str, Any]:
+def summary(words: Wording, chances: DayChances, annex: object = None) -> dict[str, Any]:
     """`annex` is whatever else the files show, so that a change to it makes a new issue."""
     bulletin = words.bulletin
     forecast_issued = bulletin.provenance.issued
@@ -44,14 +45,22 @@ def summary(words: Wording, annex: object = None) -> dict[str, Any]:
         "disclaimer": words.imprint.disclaimer,
         "credits": words.credits,
         "highest_class": bulletin.highest_class or None,
-        "areas": [_area(words, line) for line in bulletin.areas],
-        "stations": [_station(each, bulletin.calibration) for each in bulletin.stations],
+        "areas": [
+            _area(words, line) | _chances(chances.areas.get(line.now.area.id), bulletin.day)
+            for line in bulletin.areas
+        ],
+        "stations": [
+            _station(each, bulletin.calibration)
+            | _chances(chances.stations.get(each.station.id), bulletin.day)
+            for each in bulletin.stations
+        ],
         "suspect": [_suspect(*each) for each in bulletin.suspect],
         "outlook": {
             str(day): {line.now.area.id: line.outlook[at].danger_class or None for line in bulletin.areas}
             for at, day in enumerate(bulletin.outlook)
         },
         "digest": digest(repr((annex, words.classes))),
+        "large_fire_ha": chances.large_ha,
     }
 
 
@@ -119,6 +128,15 @@ def _area(words: Wording, line: AreaLine) -> dict[str, Any]:
             **_signed(danger.override),
             "computed": danger.override.computed,
         },
+    }
+
+
+def _chances(place: PlaceChances | None, day: date) -> dict[str, float | None]:
+    large_fire = place.large_fire if place else None
+    return {
+        "large_fire_chance": round(large_fire.chance, 5) if large_fire else None,
+        "usual_large_fire_chance": round(large_fire.usual, 5) if large_fire else None,
+        "class_4_chance": json_number(place.high_class.get(day), 3) if place else None,
     }
 
 
