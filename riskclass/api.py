@@ -12,7 +12,7 @@ import pandas as pd
 from riskclass.errors import InputError, suggest
 from riskclass.i18n import speaking
 from riskclass.products.interface import Selection
-from riskclass.products.registry import PRODUCTS
+from riskclass.products.registry import table_owners
 from riskclass.project import Project
 from riskclass.service.readings import READING_COLUMNS, reading_tables, suspect_table
 from riskclass.store.damage import require_whole
@@ -232,9 +232,7 @@ class OpenProject:
         DataFrame
             `station`, `date` or `month`, `pollutant`, `mean`, and the percentages `capture` and `doubtful`.
         """
-        air, name = PRODUCTS["air"], "air-monthly" if monthly else "air-daily"
-        tables = air.other_table(name, self._project, self._selection(start, end, stations))
-        return _joined(tables, air.other_tables[name].columns)
+        return self._table("air-monthly" if monthly else "air-daily", self._selection(start, end, stations))
 
     def trends(
         self,
@@ -304,8 +302,10 @@ class OpenProject:
         return Selection(first, last, _names(stations, self._project.stations, "station"), forecasts, marks)
 
     def _table(self, name: str, selection: Selection) -> pd.DataFrame:
-        product = PRODUCTS[name]
-        return _joined(product.tables(self._project, selection), product.columns_of(selection))
+        product = table_owners()[name]
+        return _joined(
+            product.rows(name, self._project, selection), product.tables[name].columns_of(selection)
+        )
 
 
 def _day(given: object) -> date | None:

@@ -22,19 +22,17 @@ from riskclass.cli.common import (
     working_on,
 )
 from riskclass.errors import InputError, NoDataError, suggest
-from riskclass.products.interface import Selection
-from riskclass.products.registry import PRODUCTS
+from riskclass.products.interface import Selection, Table
+from riskclass.products.registry import table_owners
 
 MAX_DAYS = 20_000
 DAYS_WORTH_PROCESSES = 12
 
-_SUBJECTS = ["readings", "suspect", *(name for name, product in PRODUCTS.items() if product.columns)]
-_OTHER_TABLES = {name: product for product in PRODUCTS.values() for name in product.other_tables}
-_SUBJECTS += _OTHER_TABLES
+_STORE_TABLES = ("readings", "suspect")
+_SUBJECTS = [*_STORE_TABLES, *table_owners()]
 _SUBJECTS_HELP = (
-    "Readings, those set aside or doubted, daily fire danger, yearly air statistics, "
-    "daily or monthly air means, "
-    "the areas' daily classes, or the record of officers' decisions."
+    "Readings, those set aside or doubted, daily fire danger, the areas' daily classes, "
+    "the record of officers' decisions, yearly air statistics, or daily or monthly air means."
 )
 
 _DAY_HELP = "The day to map. By default, today and the days ahead."
@@ -184,32 +182,29 @@ def export(
     from riskclass.service.readings import READING_COLUMNS, SUSPECT_COLUMNS, reading_tables, suspect_table
 
     check_order(start, end)
-    product, owner = PRODUCTS.get(subject), _OTHER_TABLES.get(subject)
-    other = owner.other_tables[subject] if owner else None
-    if subject not in _SUBJECTS and not (product and product.columns):
+    product = table_owners().get(subject)
+    table = (
+        product.tables[subject]
+        if product
+        else Table(SUSPECT_COLUMNS if subject == "suspect" else READING_COLUMNS)
+    )
+    if not product and subject not in _STORE_TABLES:
         raise typer.BadParameter(f"There is no table '{subject}'. {suggest(subject, _SUBJECTS)}")
     if source and subject != "readings":
         raise typer.BadParameter("--source goes with `export readings`.")
-    if forecasts and not (product and product.exports_forecasts):
+    if forecasts and not table.has_forecasts:
         raise typer.BadParameter(f"`export {subject}` has no forecasts. Leave out --forecasts.")
-    if marks and not any(each and each.mark_columns for each in (product, other)):
+    if marks and not table.mark_columns:
         raise typer.BadParameter(f"`export {subject}` has no marks. Leave out --marks.")
     selection = Selection(start, end, forecasts=forecasts, marks=marks)
     with working_on(config, scheduler, prints=True) as project:
-        if subject == "suspect":
-            write_table(sys.stdout, SUSPECT_COLUMNS, [suspect_table(project, start, end)], as_json)
-            return
-        if owner and other:
-            columns = [*other.columns, *(other.mark_columns if marks else ())]
-            write_table(sys.stdout, columns, owner.other_table(subject, project, selection), as_json)
-            return
         if product:
-            tables = product.tables(project, selection)
+            rows = product.rows(subject, project, selection)
+        elif subject == "suspect":
+            rows = [suspect_table(project, start, end)]
         else:
-            tables = reading_tables(project, start, end, source)
-        write_table(
-            sys.stdout, product.columns_of(selection) if product else READING_COLUMNS, tables, as_json
-        )
+            rows = reading_tables(project, start, end, source)
+        write_table(sys.stdout, table.columns_of(selection), rows, as_json)
 
 
 def verify(

@@ -78,7 +78,7 @@ class Selection:
     stations: Collection[str] | None = None
     forecasts: bool = False
     marks: bool = False
-    """Whether to add the product's `mark_columns`."""
+    """Whether to add the table's `mark_columns`."""
 
 
 @dataclass(frozen=True)
@@ -94,10 +94,15 @@ class SummaryRequest:
 
 @dataclass(frozen=True)
 class Table:
-    """A table that `export` prints under a name of its own."""
+    """A table that `export` prints."""
 
     columns: Sequence[str]
     mark_columns: Sequence[str] = ()
+    """Those that follow on request, and say what each value rests on."""
+    has_forecasts: bool = False
+
+    def columns_of(self, selection: Selection) -> Sequence[str]:
+        return [*self.columns, *self.mark_columns] if selection.marks else self.columns
 
 
 @dataclass(frozen=True)
@@ -150,15 +155,8 @@ class Product:
     """The key in `run --json` for what `prepare` or `follow_up` reports."""
     folders: ClassVar[Mapping[str, str]] = {}
     """The site's titles for its folders of reports."""
-    columns: ClassVar[Sequence[str]] = ()
-    """Those of `tables`. A product with columns can be exported."""
-    mark_columns: ClassVar[Sequence[str]] = ()
-    """Those that follow them on request, and say what each value rests on."""
-    exports_forecasts: ClassVar[bool] = False
-    other_tables: ClassVar[Mapping[str, Table]] = {}
-
-    def columns_of(self, selection: Selection) -> Sequence[str]:
-        return [*self.columns, *self.mark_columns] if selection.marks else self.columns
+    tables: ClassVar[Mapping[str, Table]] = {}
+    """By the names that `export` knows them by."""
 
     def is_configured(self, config: Config) -> bool:
         return getattr(config, self.name) is not None
@@ -190,10 +188,8 @@ class Product:
         """Asked even of a product that is not configured, so that `status --json` always has its keys."""
         return Health()
 
-    def tables(self, project: Project, selection: Selection) -> Iterable[pd.DataFrame]:
-        return ()
-
-    def other_table(self, name: str, project: Project, selection: Selection) -> Iterable[pd.DataFrame]:
+    def rows(self, table: str, project: Project, selection: Selection) -> Iterable[pd.DataFrame]:
+        """One of its `tables`, in parts."""
         return ()
 
     def section(self, project: Project, archive: Archive) -> Section | None:

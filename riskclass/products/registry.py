@@ -19,6 +19,10 @@ def register(product: Product) -> None:
     PRODUCTS[product.name] = product
 
 
+def table_owners() -> dict[str, Product]:
+    return {table: product for product in PRODUCTS.values() for table in product.tables}
+
+
 def products_in(config: "Config") -> list[Product]:
     return [product for product in PRODUCTS.values() if product.is_configured(config)]
 

@@ -2,6 +2,7 @@
 
 import json
 from datetime import date
+from typing import ClassVar
 
 import pandas as pd
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from riskclass.atomic import write_json
 from riskclass.errors import NoDataError
 from riskclass.products import registry
-from riskclass.products.interface import DailyProduct, DayMap, Health, RatedPlace, day_by_day
+from riskclass.products.interface import DailyProduct, DayMap, Health, RatedPlace, Table, day_by_day
 from riskclass.render.site.content import Issue, Level, Place, Section
 from riskclass.render.site.drawing import drawing_around
 from riskclass.service.daily_maps import make_daily_maps
@@ -28,7 +29,7 @@ class Heat(DailyProduct):
     name = "heat"
     variables = ("temperature",)
     suffixes = ()
-    columns = ("station", "highest")
+    tables: ClassVar = {"heat": Table(("station", "highest"))}
     short_title = "Heat"
     alert_title = "Heat {level} ({name}) on {day}"
     no_map_title = "No heat map for {day}"
@@ -103,7 +104,7 @@ class Heat(DailyProduct):
     def health(self, project):
         return Health(lines=["Heat: the thermometers are fine"])
 
-    def tables(self, project, selection):
+    def rows(self, table, project, selection):
         return [self.highest(project, selection.start, selection.end).reset_index(name="highest")]
 
 

@@ -25,29 +25,25 @@ class AirQuality(interface.DailyProduct):
     name = "air"
     variables = ALL_POLLUTANTS
     folders: ClassVar = {"summary": N_("Summaries"), "trends": N_("Trends")}
-    columns = AIR_COLUMNS
-    other_tables: ClassVar = {name: interface.Table(columns) for name, columns in MEAN_COLUMNS.items()}
+    tables: ClassVar = {
+        name: interface.Table(columns) for name, columns in {"air": AIR_COLUMNS, **MEAN_COLUMNS}.items()
+    }
     short_title = N_("Air")
     alert_title = N_("Air quality {level} ({name}) on {day}")
     no_map_title = N_("No air quality map for {day}")
     level_key = "index"
 
-    def tables(self, project: Project, selection: interface.Selection) -> Iterable[pd.DataFrame]:
-        from riskclass.products.air.jobs.statistics import statistics_tables
+    def rows(self, table: str, project: Project, selection: interface.Selection) -> Iterable[pd.DataFrame]:
+        from riskclass.products.air.jobs.statistics import mean_tables, statistics_tables
 
+        if table in MEAN_COLUMNS:
+            return mean_tables(table, project, selection)
         return statistics_tables(project, selection.start, selection.end, selection.stations)
 
     def summarise(self, project: Project, request: interface.SummaryRequest) -> interface.Report:
         from riskclass.products.air.jobs.summary import summarise_air
 
         return summarise_air(project, request)
-
-    def other_table(
-        self, name: str, project: Project, selection: interface.Selection
-    ) -> Iterable[pd.DataFrame]:
-        from riskclass.products.air.jobs.statistics import mean_tables
-
-        return mean_tables(name, project, selection)
 
     def levels(self, config: Config) -> list[Level]:
         from riskclass.products.air.index import EUROPEAN, index_for

@@ -34,9 +34,6 @@ class FireDanger(interface.DailyProduct):
         "verification": N_("Verification"),
         "terrain": N_("Terrain"),
     }
-    columns = ("station", "date", "index", "value", "class")
-    exports_forecasts = True
-    mark_columns = ("basis", "marks")
     short_title = N_("Fire")
     alert_title = N_("Fire danger {level} ({name}) on {day}")
     no_map_title = N_("No fire danger map for {day}")
@@ -45,7 +42,10 @@ class FireDanger(interface.DailyProduct):
     other_files = ("risk.*",)
     has_hour_maps = True
     takes_overrides = True
-    other_tables: ClassVar = {
+    tables: ClassVar = {
+        "fire": interface.Table(
+            ("station", "date", "index", "value", "class"), ("basis", "marks"), has_forecasts=True
+        ),
         "areas": interface.Table(("area", "date", "class"), ("name", "computed_class", "marks")),
         "overrides": interface.Table(
             ("time", "by", "date", "action", "area", "name", "class", "computed_class", "text")
@@ -79,17 +79,11 @@ class FireDanger(interface.DailyProduct):
             {"calibration": {"number": number, "age_days": age, **waiting}},
         )
 
-    def tables(self, project: Project, selection: interface.Selection) -> Iterable[pd.DataFrame]:
-        from riskclass.products.fire.jobs.export import fire_tables
+    def rows(self, table: str, project: Project, selection: interface.Selection) -> Iterable[pd.DataFrame]:
+        from riskclass.products.fire.jobs import areas, export
 
-        return fire_tables(project, selection)
-
-    def other_table(
-        self, name: str, project: Project, selection: interface.Selection
-    ) -> Iterable[pd.DataFrame]:
-        from riskclass.products.fire.jobs import areas
-
-        return (areas.area_tables if name == "areas" else areas.decision_tables)(project, selection)
+        makers = {"fire": export.fire_tables, "areas": areas.area_tables, "overrides": areas.decision_tables}
+        return makers[table](project, selection)
 
     def summarise(self, project: Project, request: interface.SummaryRequest) -> interface.Report:
         from riskclass.products.fire.jobs.summary import summarise_fire
