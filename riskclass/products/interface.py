@@ -10,8 +10,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from riskclass.atomic import write_json
 from riskclass.decisions import Review
 from riskclass.errors import NoDataError
+from riskclass.i18n import language
 from riskclass.products.period import ReportPeriod
 from riskclass.workers import spread
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from riskclass.config.root import Config
     from riskclass.config.schedule import Alerts
     from riskclass.project import Project
+    from riskclass.render.document import Document
     from riskclass.render.site.archive import Archive
     from riskclass.render.site.content import Current, Level, Section
     from riskclass.stations import Station
@@ -90,6 +93,18 @@ class SummaryRequest:
     """The path of the files to write, but for their suffixes."""
     events_on: Callable[[Sequence[date]], Mapping[date, Sequence[str]]]
     """What all the products have to say of some days."""
+
+    def place(self, project: Project, stations: Sequence[Station]) -> str:
+        """For the title of a summary of these stations."""
+        return self.station.name_in(language()) if self.station else project.place_name(stations)
+
+    def write(self, document: Document, data: Summary, text: str) -> Report:
+        from riskclass.render.document import write_pdf
+
+        pdf, json = files = [self.stem.with_suffix(suffix) for suffix in (".pdf", ".json")]
+        write_pdf(document, pdf)
+        write_json(json, data)
+        return Report(f"{text}\nReport: {pdf}", data | {"files": files})
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from functools import cache, partial
 import numpy as np
 import pandas as pd
 
-from riskclass.atomic import write_json
 from riskclass.errors import NoDataError
 from riskclass.products.air.compliance import Compliance
 from riskclass.products.air.episodes import LEAST_RISE, USUAL_DAYS, Episode, find_episodes
@@ -24,8 +23,7 @@ from riskclass.products.air.series import daily_series, hourly_series
 from riskclass.products.air.summary import AirSummary, PollutantSummary, Wind, by_pollutant, instruments_of
 from riskclass.products.interface import Report, SummaryRequest
 from riskclass.project import Project
-from riskclass.render.document import Imprint, write_pdf
-from riskclass.render.words import name_of
+from riskclass.render.document import Imprint
 from riskclass.workers import spread
 
 _SCHEDULE_SPAN = timedelta(120)
@@ -35,12 +33,8 @@ _SCHEDULE_SPAN = timedelta(120)
 def summarise_air(project: Project, request: SummaryRequest) -> Report:
     summary, config = air_summary(project, request), project.config
     stations = list({one.station.id: one.station for one in summary.instruments}.values())
-    place = project.place_name(stations)
-    place = name_of(request.station) if request.station else place
-    pdf, data = files = [request.stem.with_suffix(suffix) for suffix in (".pdf", ".json")]
-    write_pdf(summary_document(summary, place, Imprint.of(config, project.now())), pdf)
-    write_json(data, document := summary_data(summary))
-    return Report(f"{summary_text(summary)}\nReport: {pdf}", document | {"files": files})
+    document = summary_document(summary, request.place(project, stations), Imprint.of(config, project.now()))
+    return request.write(document, summary_data(summary), summary_text(summary))
 
 
 def air_summary(project: Project, request: SummaryRequest) -> AirSummary:

@@ -7,7 +7,6 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 
-from riskclass.atomic import write_json
 from riskclass.errors import NoDataError
 from riskclass.products.fire.bulletin import RESTS_ON
 from riskclass.products.fire.calibration.saved import OutdatedCalibrationError
@@ -21,19 +20,16 @@ from riskclass.products.fire.season import SeasonSummary, span_of
 from riskclass.products.interface import Report, Selection, SummaryRequest
 from riskclass.project import Project
 from riskclass.readings import within
-from riskclass.render.document import Imprint, write_pdf
+from riskclass.render.document import Imprint
 from riskclass.render.words import name_of
 from riskclass.stations import Station
 
 
 def summarise_fire(project: Project, request: SummaryRequest) -> Report:
     summary, config = season_summary(project, request), project.config
-    place = project.place_name(list(summary.stations.values()))
-    place = name_of(request.station) if request.station else place
-    pdf, data = files = [request.stem.with_suffix(suffix) for suffix in (".pdf", ".json")]
-    write_pdf(pages.summary_document(summary, place, config.looks, Imprint.of(config, project.now())), pdf)
-    write_json(data, document := pages.summary_data(summary))
-    return Report(f"{pages.summary_text(summary)}\nReport: {pdf}", document | {"files": files})
+    place = request.place(project, list(summary.stations.values()))
+    document = pages.summary_document(summary, place, config.looks, Imprint.of(config, project.now()))
+    return request.write(document, pages.summary_data(summary), pages.summary_text(summary))
 
 
 def season_summary(project: Project, request: SummaryRequest) -> SeasonSummary:
