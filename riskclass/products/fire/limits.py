@@ -90,10 +90,6 @@ def shares_of(counts: Sequence[int]) -> tuple[float, ...]:
     return tuple(count / max(sum(counts), 1) for count in counts)
 
 
-def spell_limit(limit: float) -> str:
-    return np.format_float_positional(limit, precision=4, fractional=False, trim="-")
-
-
 def fit_limits(
     setting: LimitsSetting,
     index: str,

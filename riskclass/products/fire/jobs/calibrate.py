@@ -1,18 +1,15 @@
 """`riskclass calibrate`: fit the class limits, save them under a number, and write their report."""
 
 import logging
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from riskclass.config.schedule import next_run
-from riskclass.errors import NoDataError, from_until, listing
+from riskclass.errors import NoDataError, from_until
 from riskclass.i18n import speaking
 from riskclass.products.fire.calibration.change import change_between
 from riskclass.products.fire.calibration.diagnostics import Diagnostics
@@ -27,8 +24,8 @@ from riskclass.products.fire.jobs.stations import (
     weather_stations,
 )
 from riskclass.products.fire.jobs.waiting import WAITING_REFIT, WaitingRefit, calibrate_command, waiting_refit
-from riskclass.products.fire.limits import spell_limit
-from riskclass.products.fire.report.calibration.change import change_in_words, waiting_in_words
+from riskclass.products.fire.report.calibration.change import waiting_in_words
+from riskclass.products.fire.report.calibration.output import Calibrated
 from riskclass.products.interface import Job, Notice, Report
 from riskclass.project import Project
 from riskclass.store.records import DOUBTED_CALIBRATIONS, INCOMPLETE, MISREAD
@@ -42,65 +39,6 @@ _BETTER_INDEX = (
     "Calibration %d is for %s, and the default for this data is now %s. `riskclass calibrate` moves to it. "
     "To stay, write `index: %s` under `fire`."
 )
-
-
-@dataclass(frozen=True)
-class Calibrated:
-    calibration: Calibration
-    report: Path
-
-    def as_json(self) -> dict[str, Any]:
-        calibration, previous = self.calibration, self.calibration.previous
-        return {
-            "limits": calibration.limits,
-            "method": calibration.method,
-            "shares": calibration.shares,
-            "counts": calibration.counts,
-            "candidates": [asdict(each) for each in calibration.candidates],
-            "never_high": calibration.never_high,
-            **calibration.model_dump(mode="json", exclude={"daily", "stations", "settings"}),
-            "previous": previous
-            and previous.model_dump(mode="json")
-            | {"changed": previous.changed, "share_changed": previous.share},
-            "report": str(self.report),
-        }
-
-    def as_report(self) -> Report:
-        return Report(self.as_text(), self.as_json())
-
-    def as_text(self) -> str:
-        calibration = self.calibration
-        lines = [f"Calibration {calibration.number}: {calibration.index} limits by {calibration.method}"]
-        if calibration.period:
-            first, last = calibration.period
-            lines[0] += f", with {sum(calibration.counts):,} daily values from {first} to {last}"
-        previous, falling = calibration.previous, calibration.daily.lower_is_worse
-        bounds = _bounds(calibration.limits, falling)
-        for at, share in enumerate(calibration.daily.shares):
-            line = f"  class {at + 1}  {bounds[at]:<13}" + (f"{share:6.1%}" if calibration.period else "")
-            lines.append(line + (f"   was {_bounds(previous.limits, falling)[at]}" if previous else ""))
-        if previous and previous.days:
-            lines.append(change_in_words(previous))
-        if calibration.odd_months:
-            spells = listing([f"{each.first} to {each.last}" for each in calibration.odd_months])
-            lines.append(f"Out of line with other years, and given little or no weight: {spells}.")
-        if factors := calibration.factors.values():
-            span = f"{min(factors):.2f} to {max(factors):.2f}"
-            lines.append(f"Those are the network's. Each station's are {span} times as high.")
-        elif calibration.scope != "shared":
-            lines.append(
-                f"Those are the network's. Local limits, by {calibration.scope}: {len(calibration.local)}."
-            )
-        if calibration.never_high:
-            lines.append(f"Never in class 4 or 5: {listing(calibration.never_high)}.")
-        if model := calibration.large_fire:
-            lines.append(f"The maps will give the chance of a fire of {model.large_ha:g} ha or more.")
-        return "\n".join([*lines, f"Report: {self.report}"])
-
-
-def _bounds(limits: Sequence[float], lower_is_worse: bool) -> list[str]:
-    spelt = [spell_limit(each) for each in limits]
-    return [f"{'above' if lower_is_worse else 'below'} {spelt[0]}", *(f"from {each}" for each in spelt)]
 
 
 def calibrate(project: Project, start: date | None = None, end: date | None = None) -> Calibrated:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from riskclass.config.looks import Looks, PaletteName
 from riskclass.i18n import _, pgettext
 from riskclass.render.palette import NO_DATA
@@ -66,3 +68,7 @@ def danger_classes(looks: Looks) -> list[DangerClass]:
     for number, text in looks.classes.items():
         classes[number] = replace(classes[number], **text.model_dump(exclude_none=True))
     return classes
+
+
+def spell_limit(limit: float) -> str:
+    return np.format_float_positional(limit, precision=4, fractional=False, trim="-")

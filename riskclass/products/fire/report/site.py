@@ -9,9 +9,8 @@ from riskclass.config.fire_indices import LISTABLE
 from riskclass.decisions import Review
 from riskclass.i18n import N_, _, join_clauses, ngettext
 from riskclass.products.fire.daily.days import MARKS, Basis, Blank
-from riskclass.products.fire.limits import spell_limit
 from riskclass.products.fire.report.chances import chance_facts
-from riskclass.products.fire.report.classes import DangerClass
+from riskclass.products.fire.report.classes import DangerClass, spell_limit
 from riskclass.products.fire.report.data import raster_paths
 from riskclass.products.fire.report.words import class_mark, class_name, set_by_officer, treatment
 from riskclass.render.document import format_time, review_text

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from riskclass.i18n import _, format_number
 from riskclass.products.fire.calibration.saved import Change
-from riskclass.products.fire.limits import spell_limit
+from riskclass.products.fire.report.classes import spell_limit
 
 
 def change_in_words(change: Change) -> str:

@@ -18,8 +18,7 @@ from riskclass.products.fire.limits import (
     TAPERING_PERCENTILES,
     ClassLimits,
 )
-from riskclass.products.fire.report import figures
-from riskclass.products.fire.report.calibration import tables
+from riskclass.products.fire.report.calibration import figures, tables
 from riskclass.products.fire.report.calibration.change import change_in_words
 from riskclass.products.fire.report.calibration.tables import method_title
 from riskclass.products.fire.report.classes import DangerClass, danger_classes

@@ -10,8 +10,8 @@ from riskclass.i18n import _, format_number
 from riskclass.products.fire.calibration.diagnostics import Diagnostics
 from riskclass.products.fire.calibration.history import Spread
 from riskclass.products.fire.calibration.saved import Calibration, Change, local_name
-from riskclass.products.fire.limits import ClassLimits, shares_of, spell_limit
-from riskclass.products.fire.report.classes import DangerClass
+from riskclass.products.fire.limits import ClassLimits, shares_of
+from riskclass.products.fire.report.classes import DangerClass, spell_limit
 from riskclass.render.document import Cell, Row, Table
 from riskclass.render.words import DASH, name_of
 from riskclass.stations import Station

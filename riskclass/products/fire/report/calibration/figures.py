@@ -8,9 +8,8 @@ from matplotlib.dates import DateFormatter
 
 from riskclass.i18n import _, format_number, ngettext
 from riskclass.products.fire.calibration.diagnostics import Diagnostics
-from riskclass.products.fire.limits import spell_limit
 from riskclass.products.fire.report.calibration.tables import method_title
-from riskclass.products.fire.report.classes import DangerClass
+from riskclass.products.fire.report.classes import DangerClass, spell_limit
 from riskclass.render.document import Picture
 from riskclass.render.figures import house_style, new_figure, picture
 from riskclass.render.palette import INK, MUTED
