@@ -36,7 +36,7 @@ class Grade:
 
 
 @dataclass(frozen=True)
-class Scale:
+class IndexBands:
     """Six bands for a pollutant's means over one period. Values are in the scale's unit."""
 
     period: Period
@@ -69,7 +69,7 @@ class Scale:
 
 
 @dataclass(frozen=True)
-class Breakpoints(Scale):
+class Breakpoints(IndexBands):
     """The concentrations at `AQI_EDGES`. With fewer, the pollutant's other scale takes over at the last."""
 
     decimals: int = 0
@@ -96,9 +96,9 @@ class Breakpoints(Scale):
 @dataclass(frozen=True, eq=False)
 class Index:
     name: str
-    scales: Mapping[str, tuple[Scale, ...]]
+    scales: Mapping[str, tuple[IndexBands, ...]]
     """Each pollutant's main scale, then any that can raise its band."""
-    sampled: Mapping[str, Scale]
+    sampled: Mapping[str, IndexBands]
     """For the pollutants whose daily sample gives a band, and not just a lower bound."""
     least: tuple[tuple[str, ...], ...]
     """What every station needs: one pollutant of each tuple."""
@@ -128,15 +128,18 @@ class Index:
 EUROPEAN = Index(
     "european",
     scales={
-        "no2": (Scale("hour", (10, 25, 60, 100, 150)),),
-        "o3": (Scale("hour", (60, 100, 120, 160, 180)),),
-        "pm10": (Scale("hour", (15, 45, 120, 195, 270)),),
-        "pm25": (Scale("hour", (5, 15, 50, 90, 140)),),
-        "so2": (Scale("hour", (20, 40, 125, 190, 275)),),
+        "no2": (IndexBands("hour", (10, 25, 60, 100, 150)),),
+        "o3": (IndexBands("hour", (60, 100, 120, 160, 180)),),
+        "pm10": (IndexBands("hour", (15, 45, 120, 195, 270)),),
+        "pm25": (IndexBands("hour", (5, 15, 50, 90, 140)),),
+        "so2": (IndexBands("hour", (20, 40, 125, 190, 275)),),
     },
     # The revision has no daily bands. Each edge is the lower of its own, since the worst hour is at least
     # the mean, and of the edge that the index had for 24-hour means until then.
-    sampled={"pm10": Scale("day", (15, 40, 50, 100, 150)), "pm25": Scale("day", (5, 15, 25, 50, 75))},
+    sampled={
+        "pm10": IndexBands("day", (15, 40, 50, 100, 150)),
+        "pm25": IndexBands("day", (5, 15, 25, 50, 75)),
+    },
     least=(("no2",), ("o3",), _PARTICLES),
 )
 _US_PARTICLES = {

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from riskclass.config.air import Period
-from riskclass.products.air.index import Grade, Index, Scale
+from riskclass.products.air.index import Grade, Index, IndexBands
 from riskclass.products.air.limits import unit_size
 from riskclass.products.air.records import CAPTURE, Record
 
@@ -15,7 +15,7 @@ from riskclass.products.air.records import CAPTURE, Record
 @dataclass(frozen=True)
 class Peak:
     pollutant: str
-    scale: Scale
+    scale: IndexBands
     value: float
     """In the scale's unit."""
     hour: int | None

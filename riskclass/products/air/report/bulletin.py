@@ -7,7 +7,7 @@ from datetime import timedelta
 from riskclass.errors import listing
 from riskclass.i18n import N_, _, format_day, ngettext
 from riskclass.products.air.day import RECENT_DAYS, AirDay, StationAir
-from riskclass.products.air.index import US, Breakpoints, Grade, Scale
+from riskclass.products.air.index import US, Breakpoints, Grade, IndexBands
 from riskclass.products.air.limits import Threshold
 from riskclass.products.air.peaks import Peak
 from riskclass.products.air.report import words
@@ -270,7 +270,7 @@ def _bands(air: AirDay) -> doc.Together:
     return doc.Together([Heading(_("What the bands mean")), table, Paragraph(" ".join(notes), small=True)])
 
 
-def _range(scale: Scale, band: int) -> str:
+def _range(scale: IndexBands, band: int) -> str:
     edges = scale.edges[:5]
     if band <= len(edges):
         return f"≤ {edges[band - 1]}"

@@ -7,7 +7,7 @@ from math import ceil
 from riskclass.errors import listing
 from riskclass.i18n import N_, _
 from riskclass.products.air.day import AirDay, StationAir
-from riskclass.products.air.index import AQI_EDGES, Breakpoints, Grade, Index, Scale
+from riskclass.products.air.index import AQI_EDGES, Breakpoints, Grade, Index, IndexBands
 from riskclass.products.air.peaks import Peak
 from riskclass.quality.verdicts import worded
 from riskclass.render.palette import NO_DATA
@@ -124,7 +124,7 @@ def aqi_range(band: int) -> str:
     return f"{least}–{AQI_EDGES[band - 1]}" if band < len(AQI_EDGES) else f"{least}+"
 
 
-def concentration(scale: Scale, value: float) -> str:
+def concentration(scale: IndexBands, value: float) -> str:
     """As the US AQI takes it. Otherwise a whole number, unless that would seem to lie in the band below."""
     if isinstance(scale, Breakpoints):
         return f"{scale.truncated(value):.{scale.decimals}f}"
