@@ -16,7 +16,7 @@ from riskclass.project import Project
 from riskclass.render.document import Imprint
 from riskclass.render.site.archive import Archive
 from riskclass.render.site.content import Section
-from riskclass.render.site.pages import Masthead, Scale, write_front
+from riskclass.render.site.pages import Legend, Masthead, write_front
 from riskclass.render.words import NOT_OFFICIAL
 from riskclass.service.publish import CHANGED_DAYS
 
@@ -87,7 +87,7 @@ def _masthead(project: Project) -> Masthead:
     """The archive keeps the days of a product that has left the config, so every product has a scale."""
     config = project.config
     scales = {
-        name: Scale(_(product.short_title), product.levels(config), product.level_key, product.marks)
+        name: Legend(_(product.short_title), product.levels(config), product.level_key, product.marks)
         for name, product in PRODUCTS.items()
         if isinstance(product, DailyProduct)
     }

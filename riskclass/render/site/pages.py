@@ -30,7 +30,7 @@ class Shelf:
 
 
 @dataclass(frozen=True)
-class Scale:
+class Legend:
     """How the archive shows a daily product."""
 
     title: str
@@ -46,7 +46,7 @@ class Masthead:
 
     place: str
     imprint: Imprint
-    scales: Mapping[str, Scale]
+    scales: Mapping[str, Legend]
     feeds: Sequence[str]
 
     @property
