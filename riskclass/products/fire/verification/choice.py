@@ -21,7 +21,7 @@ SMALLEST_GAIN = 0.01
 """The whole interval of a gain must be above this, since people have learnt the present classes."""
 
 
-class Verdict(StrEnum):
+class Recommendation(StrEnum):
     CHANGE = "change"
     TOO_FEW_YEARS = "too few years"
     ALREADY_BEST = "already best"
@@ -42,17 +42,17 @@ class Choice:
     result: Rival
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Recommendation:
         gains = self.result.gains
         if len(self.by_year) < FEWEST_YEARS:
-            return Verdict.TOO_FEW_YEARS
+            return Recommendation.TOO_FEW_YEARS
         if self.best == self.configured:
-            return Verdict.ALREADY_BEST
+            return Recommendation.ALREADY_BEST
         interval = gains[self.criterion].interval
         if interval is None or interval[0] <= SMALLEST_GAIN:
-            return Verdict.WITHIN_CHANCE
+            return Recommendation.WITHIN_CHANCE
         is_worse = any(each.is_below_zero for each in gains.values())
-        return Verdict.WORSE_ELSEWHERE if is_worse else Verdict.CHANGE
+        return Recommendation.WORSE_ELSEWHERE if is_worse else Recommendation.CHANGE
 
 
 def choose(

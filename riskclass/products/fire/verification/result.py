@@ -14,7 +14,7 @@ from riskclass.products.fire.calibration.fit import Calibrator
 from riskclass.products.fire.calibration.history import days_needed
 from riskclass.products.fire.verification import comparison, cross_validation
 from riskclass.products.fire.verification.areas import Overrides, held_out_maps
-from riskclass.products.fire.verification.choice import Choice, Verdict, choose
+from riskclass.products.fire.verification.choice import Choice, Recommendation, choose
 from riskclass.products.fire.verification.holdout import FittedSetUp, Holdout, SetUp, span_text
 from riskclass.products.fire.verification.large_fires import LargeFireSkill
 from riskclass.products.fire.verification.replay import Replayed
@@ -103,7 +103,7 @@ class HeldOutSkill:
 
     @property
     def recommended(self) -> SetUp | None:
-        return self.choice.best if self.choice and self.choice.verdict == Verdict.CHANGE else None
+        return self.choice.best if self.choice and self.choice.verdict == Recommendation.CHANGE else None
 
 
 @dataclass(frozen=True)

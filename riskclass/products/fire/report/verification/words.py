@@ -6,7 +6,7 @@ from riskclass.errors import listing
 from riskclass.i18n import N_, _, format_number, join_clauses, ngettext
 from riskclass.products.fire.daily.days import Blank
 from riskclass.products.fire.report.calibration.tables import method_title
-from riskclass.products.fire.verification.choice import Choice, Verdict
+from riskclass.products.fire.verification.choice import Choice, Recommendation
 from riskclass.products.fire.verification.comparison import Benchmark, Gap
 from riskclass.products.fire.verification.holdout import SetUp
 from riskclass.products.fire.verification.large_fires import LargeFireSkill, Source
@@ -35,10 +35,14 @@ _LIMITS = {
     "australian": N_("Australian scale"),
 }
 _KEEP = {
-    Verdict.TOO_FEW_YEARS: N_("Keep the present set-up: a change needs the evidence of three years or more."),
-    Verdict.ALREADY_BEST: N_("Keep the present set-up: none of the others did better."),
-    Verdict.WITHIN_CHANCE: N_("Keep the present set-up: the evidence for another is too weak."),
-    Verdict.WORSE_ELSEWHERE: N_("Keep the present set-up: choosing another does clearly worse on {worse}."),
+    Recommendation.TOO_FEW_YEARS: N_(
+        "Keep the present set-up: a change needs the evidence of three years or more."
+    ),
+    Recommendation.ALREADY_BEST: N_("Keep the present set-up: none of the others did better."),
+    Recommendation.WITHIN_CHANCE: N_("Keep the present set-up: the evidence for another is too weak."),
+    Recommendation.WORSE_ELSEWHERE: N_(
+        "Keep the present set-up: choosing another does clearly worse on {worse}."
+    ),
 }
 _SCORES = {
     "kappa": N_("kappa"),
@@ -202,7 +206,7 @@ def with_caveat(text: str, held_out: HeldOutSkill) -> str:
 
 def advice(choice: Choice | None, fire: Fire) -> str:
     if choice is None:
-        return _(_KEEP[Verdict.TOO_FEW_YEARS])
+        return _(_KEEP[Recommendation.TOO_FEW_YEARS])
     verdict = _(_KEEP.get(choice.verdict, N_("The evidence supports a change to {setup}.")))
     text = _(
         "Choosing among {tried} set-ups on the other years gives {score} {chosen} on the years left out, "
@@ -218,7 +222,7 @@ def advice(choice: Choice | None, fire: Fire) -> str:
     )
     worse = listing(_(_SCORES[name]) for name, gain in result.gains.items() if gain.is_below_zero)
     sentences = [verdict.format(setup=title_of(choice.best, fire), worse=worse), evidence]
-    if choice.verdict == Verdict.CHANGE:
+    if choice.verdict == Recommendation.CHANGE:
         sentences.append(_(choice.best.applied_to(fire).entry.leaves_out))
     if choice.left_out:
         labels = listing(FIRE_INDICES[name].label for name in choice.left_out)
