@@ -12,7 +12,7 @@ from riskclass.products.air.records import Record, Records
 from riskclass.products.air.statistics import count_over, peak_season, summer_of, values_of
 from riskclass.stations import Station
 
-Verdict = Literal["compliant", "exceeded", "insufficient", "suspect"]
+LimitVerdict = Literal["compliant", "exceeded", "insufficient", "suspect"]
 """`suspect` would be `compliant`, but for the readings that it rests on."""
 
 _OZONE_WINTER_SLACK = 15
@@ -27,7 +27,7 @@ class Assessment:
     """In the limit's unit, or for a limit that `is_count` the hours or days over it. None without any."""
     capture: float
     """The percentage of the year's hours or days, as the limit takes them, that are valid."""
-    verdict: Verdict
+    verdict: LimitVerdict
     years: int = 1
     """How many years `value` is the mean of."""
     is_suspect: bool = False
@@ -120,7 +120,7 @@ def _count(record: Record, limit: Limit, is_enough: bool) -> float:
     return float(count_over(values, limit) * days_each)
 
 
-def _verdict(is_over: bool, is_enough: bool) -> Verdict:
+def _verdict(is_over: bool, is_enough: bool) -> LimitVerdict:
     if is_over:
         return "exceeded"
     return "compliant" if is_enough else "insufficient"
