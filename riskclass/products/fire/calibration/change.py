@@ -3,17 +3,17 @@
 import numpy as np
 
 from riskclass.products.fire.calibration.history import History
-from riskclass.products.fire.calibration.saved import Calibration, Change
+from riskclass.products.fire.calibration.saved import Calibration, Reclassing
 
 
-def change_between(old: Calibration, new: Calibration, history: History) -> Change:
+def change_between(old: Calibration, new: Calibration, history: History) -> Reclassing:
     """Each station is classed by the limits that apply to it."""
     raised = lowered = 0
     for station, _days, values in history.by_station():
         steps = new.classes(values, station) - old.classes(values, station)
         raised += int(np.count_nonzero(steps > 0))
         lowered += int(np.count_nonzero(steps < 0))
-    return Change(
+    return Reclassing(
         number=old.number,
         method=old.method,
         limits=old.limits,

@@ -42,7 +42,7 @@ class LocalLimits(_Record):
     hourly: ClassLimits | None
 
 
-class Change(_Record):
+class Reclassing(_Record):
     """The calibration that was in use before, and what became of the history's classes."""
 
     number: int
@@ -88,7 +88,7 @@ class Calibration(_Record):
     stations: dict[str, StationClimate]
     chosen_period: tuple[date | None, date | None] | None = None
     """The user's `--from` and `--to`. None in a calibration from before these were saved."""
-    previous: Change | None = None
+    previous: Reclassing | None = None
     odd_months: tuple[OddMonth, ...] = ()
     large_fire: LargeFireModel | None = None
     factors: dict[str, float] = {}

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from riskclass.i18n import _, format_number
-from riskclass.products.fire.calibration.saved import Change
+from riskclass.products.fire.calibration.saved import Reclassing
 from riskclass.products.fire.report.classes import spell_limit
 
 
-def change_in_words(change: Change) -> str:
+def change_in_words(change: Reclassing) -> str:
     return _(
         "Against calibration {number}, {changed} of {days} daily values change class ({share}): "
         "{raised} up and {lowered} down."
@@ -21,7 +21,7 @@ def change_in_words(change: Change) -> str:
     )
 
 
-def waiting_in_words(limits: Sequence[float], change: Change, command: str) -> tuple[str, str]:
+def waiting_in_words(limits: Sequence[float], change: Reclassing, command: str) -> tuple[str, str]:
     """The title and the body of the alert on a refit that waits."""
     old, new = (", ".join(map(spell_limit, each)) for each in (change.limits, limits))
     sentences = (

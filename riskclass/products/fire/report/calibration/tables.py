@@ -9,7 +9,7 @@ from riskclass.config.limits import CLASSES
 from riskclass.i18n import _, format_number
 from riskclass.products.fire.calibration.diagnostics import Diagnostics
 from riskclass.products.fire.calibration.history import Spread
-from riskclass.products.fire.calibration.saved import Calibration, Change, local_name
+from riskclass.products.fire.calibration.saved import Calibration, Reclassing, local_name
 from riskclass.products.fire.limits import ClassLimits, shares_of
 from riskclass.products.fire.report.classes import DangerClass, spell_limit
 from riskclass.render.document import Cell, Row, Table
@@ -36,7 +36,7 @@ def class_limits(calibration: Calibration, classes: Sequence[DangerClass], label
     return Table(header, rows, widths=widths, caption=_("A value on a limit takes the more dangerous class."))
 
 
-def old_and_new(calibration: Calibration, previous: Change, classes: Sequence[DangerClass]) -> Table:
+def old_and_new(calibration: Calibration, previous: Reclassing, classes: Sequence[DangerClass]) -> Table:
     rows: list[Row] = []
     for each, old, new in zip(classes[1:], previous.limits, calibration.limits, strict=True):
         moved = f"{(new - old) / abs(old):+z.1%}" if old else DASH
