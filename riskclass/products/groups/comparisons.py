@@ -99,7 +99,7 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Change:
+class Regrouping:
     year: int
     pollutants: list[str]
     """Those that formed the earlier groups."""
@@ -113,7 +113,7 @@ class Change:
     dropped: list[Member]
 
 
-def change_since(earlier: Inventory, groups: StationGroups) -> Change | None:
+def change_since(earlier: Inventory, groups: StationGroups) -> Regrouping | None:
     """None if the earlier year has too little data."""
     own = before = _grouped(earlier, groups, groups.settings.k)
     if own is None:
@@ -129,7 +129,9 @@ def change_since(earlier: Inventory, groups: StationGroups) -> Change | None:
     joined = [one for one in groups.members if one.group and one.station.id not in then]
     dropped = [one for one in groups.members if not one.group and one.station.id in then]
     rand = comparison.indices["adjusted_rand"]
-    return Change(earlier.year, before.pollutants, own.grouping.k, len(both), rand, moves, joined, dropped)
+    return Regrouping(
+        earlier.year, before.pollutants, own.grouping.k, len(both), rand, moves, joined, dropped
+    )
 
 
 def _grouped(earlier: Inventory, groups: StationGroups, ks: list[int]) -> StationGroups | None:

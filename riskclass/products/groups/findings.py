@@ -10,7 +10,7 @@ from riskclass.cluster.diagnostics.summary import Diagnostics
 from riskclass.i18n import _
 from riskclass.products.air.compliance import Assessment, Compliance
 from riskclass.products.groups.closure import Review, closing_whole, review_network
-from riskclass.products.groups.comparisons import Change, TypeAgreement, official_types, type_agreement
+from riskclass.products.groups.comparisons import Regrouping, TypeAgreement, official_types, type_agreement
 from riskclass.products.groups.features import HOURS, profile
 from riskclass.products.groups.instruments import Suspect
 from riskclass.products.groups.members import StationGroups
@@ -22,7 +22,7 @@ from riskclass.variables import VARIABLES
 @dataclass(frozen=True, eq=False)
 class Findings:
     groups: StationGroups
-    change: Change | None = None
+    change: Regrouping | None = None
     compliance: Compliance | None = None
     is_finished: bool = True
     """Whether the year is over."""

@@ -10,7 +10,7 @@ import shapely
 from riskclass.cluster.diagnostics.summary import comparison_to_dict
 from riskclass.i18n import Language, speaking
 from riskclass.products.groups.closure import Review, Site
-from riskclass.products.groups.comparisons import Change, TypeAgreement
+from riskclass.products.groups.comparisons import Regrouping, TypeAgreement
 from riskclass.products.groups.findings import Findings
 from riskclass.products.groups.members import Member, StationGroups
 from riskclass.products.groups.redundancy import Redundancy, StandIn
@@ -146,7 +146,7 @@ def _types_to_dict(types: TypeAgreement) -> dict[str, Any]:
     return comparison_to_dict(types.comparison) | {"mislabelled": suspects}
 
 
-def _change_to_dict(change: Change) -> dict[str, Any]:
+def _change_to_dict(change: Regrouping) -> dict[str, Any]:
     moved = {one.member.station.id: {"from": one.before, "to": one.member.group} for one in change.moves}
     return {
         "since": change.year,
