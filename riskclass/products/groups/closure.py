@@ -58,7 +58,7 @@ class Site:
 
 
 @dataclass(frozen=True)
-class Review:
+class ClosureReview:
     pollutant: str
     sites: list[Site]
     ranking: list[Site]
@@ -87,7 +87,7 @@ class Review:
 
 def review_network(
     inventory: Inventory, types: pd.Series, limits: Sequence[Limit], in_force: Sequence[Assessment]
-) -> list[Review]:
+) -> list[ClosureReview]:
     """Each pollutant is reviewed alone, if enough stations measured it in enough months."""
     network, reviews = inventory.network, []
     if network is None:
@@ -105,7 +105,7 @@ def review_network(
     return reviews
 
 
-def closing_whole(inventory: Inventory, reviews: Sequence[Review]) -> list[Station]:
+def closing_whole(inventory: Inventory, reviews: Sequence[ClosureReview]) -> list[Station]:
     """The stations that are proposed for every pollutant on which they are judged.
 
     One with a copied series stays, since it may be the one that measured it.
@@ -125,7 +125,7 @@ def _review(
     types: pd.Series,
     limits: Sequence[Limit],
     broke_a_limit: set[str],
-) -> Review:
+) -> ClosureReview:
     means = HeldOut(daily.to_numpy(), daily.columns.month.to_numpy())
     levels = network.mean.loc[daily.index, pollutant].to_numpy()
     is_hot, kinds = daily.index.isin(broke_a_limit), pd.factorize(types.reindex(daily.index))[0]
@@ -162,7 +162,7 @@ def _review(
             unseen = over & (highs.rebuild(closed) < limit.exceeded_from)
         error, worst = np.sqrt(np.mean(errors**2)), (errors / levels[closed]).max()
         curve.append(Step(count, float(error), float(worst), int(over.sum()), int(unseen.sum())))
-    return Review(pollutant, sites, [sites[row] for row in order], curve, limit)
+    return ClosureReview(pollutant, sites, [sites[row] for row in order], curve, limit)
 
 
 def _is_last_of_type(kinds: NDArray[np.intp], closed: list[int]) -> Mask:

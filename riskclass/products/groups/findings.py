@@ -9,7 +9,7 @@ import pandas as pd
 from riskclass.cluster.diagnostics.summary import Diagnostics
 from riskclass.i18n import _
 from riskclass.products.air.compliance import Assessment, Compliance
-from riskclass.products.groups.closure import Review, closing_whole, review_network
+from riskclass.products.groups.closure import ClosureReview, closing_whole, review_network
 from riskclass.products.groups.comparisons import Regrouping, TypeAgreement, official_types, type_agreement
 from riskclass.products.groups.features import HOURS, profile
 from riskclass.products.groups.instruments import Suspect
@@ -60,7 +60,7 @@ class Findings:
         return redundancy(inventory, inventory.network) if inventory.network else None
 
     @cached_property
-    def reviews(self) -> list[Review]:
+    def reviews(self) -> list[ClosureReview]:
         limits = self.compliance.limits if self.compliance else []
         types = official_types(self.groups)
         return review_network(self.groups.inventory, types, limits, self.under_limits_in_force)

@@ -10,7 +10,7 @@ from riskclass.geo.sphere import positions
 from riskclass.i18n import _, ngettext
 from riskclass.products.air.limits import standard_title
 from riskclass.products.air.report.compliance import describe
-from riskclass.products.groups.closure import PROTECTIONS, TOLERATED_ERROR, Review, Site
+from riskclass.products.groups.closure import PROTECTIONS, TOLERATED_ERROR, ClosureReview, Site
 from riskclass.products.groups.findings import Findings
 from riskclass.products.groups.report.style import decimals_for, in_words, percent
 from riskclass.render import document as doc
@@ -83,7 +83,7 @@ def review_blocks(findings: Findings, region: Region) -> list[Block]:
     return blocks
 
 
-def _leading(findings: Findings) -> Review:
+def _leading(findings: Findings) -> ClosureReview:
     """The pollutant that most stations are needed for, among those with a proposal."""
     essential = findings.groups.inventory.is_essential
     return max(findings.reviews, key=lambda one: (bool(one.proposed), essential[one.pollutant].sum()))
@@ -93,7 +93,7 @@ def _names(sites: Iterable[Site], most: int = 12) -> str:
     return in_words((name_of(site.station) for site in sites), most)
 
 
-def _points(review: Review) -> list[Paragraph]:
+def _points(review: ClosureReview) -> list[Paragraph]:
     protected = [
         f"{_names(own)} ({_(words)})"
         for reason, words in PROTECTIONS.items()
@@ -113,7 +113,7 @@ def _points(review: Review) -> list[Paragraph]:
     ]
 
 
-def _proposal(review: Review) -> str:
+def _proposal(review: ClosureReview) -> str:
     step = review.proposal
     if not review.ranking:
         return _("None, since every station is protected.")
@@ -130,7 +130,7 @@ def _proposal(review: Review) -> str:
     return f"{sentence} {unseen.format(unseen=step.unseen, count=step.exceedances)}"
 
 
-def _ranking(review: Review) -> Table:
+def _ranking(review: ClosureReview) -> Table:
     steps, unit = {step.closed: step for step in review.curve}, VARIABLES[review.pollutant].unit
     decimals = decimals_for([step.error for step in review.curve], 2)
     mean_decimals, proposed = decimals_for([site.mean for site in review.sites]), len(review.proposed)
@@ -158,7 +158,7 @@ def _ranking(review: Review) -> Table:
 
 
 @house_style()
-def _curve(review: Review) -> doc.Picture:
+def _curve(review: ClosureReview) -> doc.Picture:
     counts = [step.closed for step in review.curve]
     title = _("Error of the rebuilt daily means, {unit}").format(unit=VARIABLES[review.pollutant].unit)
     curves = {title: [step.error for step in review.curve]}
@@ -177,7 +177,7 @@ def _curve(review: Review) -> doc.Picture:
     return picture(figure, "")
 
 
-def _map(review: Review, region: Region) -> doc.Picture:
+def _map(review: ClosureReview, region: Region) -> doc.Picture:
     roles = {
         _("Could close"): (Symbol(GROUP_COLOURS[2], shape="v"), review.proposed),
         _("Thinnest"): (Symbol(GROUP_COLOURS[1], shape="D"), review.thinnest),

@@ -9,7 +9,7 @@ import shapely
 
 from riskclass.cluster.diagnostics.summary import comparison_to_dict
 from riskclass.i18n import Language, speaking
-from riskclass.products.groups.closure import Review, Site
+from riskclass.products.groups.closure import ClosureReview, Site
 from riskclass.products.groups.comparisons import Regrouping, TypeAgreement
 from riskclass.products.groups.findings import Findings
 from riskclass.products.groups.members import Member, StationGroups
@@ -158,7 +158,7 @@ def _change_to_dict(change: Regrouping) -> dict[str, Any]:
     }
 
 
-def _review_to_dict(review: Review) -> dict[str, Any]:
+def _review_to_dict(review: ClosureReview) -> dict[str, Any]:
     def ids(sites: list[Site]) -> list[str]:
         return [site.station.id for site in sites]
 
