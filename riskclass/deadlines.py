@@ -8,7 +8,9 @@ from typing import TypeVar
 Result = TypeVar("Result")
 
 
-def within(seconds: float, call: Callable[[], Result], extra: Callable[[], float] = lambda: 0) -> Result:
+def with_deadline(
+    seconds: float, call: Callable[[], Result], extra: Callable[[], float] = lambda: 0
+) -> Result:
     """What the call returns, or TimeoutError. It is left to end by itself, and must then do no harm.
 
     `extra` gives the further seconds that the call has earned so far.

@@ -12,7 +12,7 @@ from secrets import token_hex
 from typing import TYPE_CHECKING
 
 from riskclass.atomic import digest
-from riskclass.deadlines import within
+from riskclass.deadlines import with_deadline
 from riskclass.errors import ConfigError
 from riskclass.project import Project
 from riskclass.redaction import VARIABLE, hide_addresses
@@ -148,6 +148,6 @@ def _send(alert: Alert, recipient: "Apprise") -> bool:
         recipient.notify, alert.body, alert.title, "warning", body_format="text", attach=attachment
     )
     try:
-        return bool(within(LONGEST_SEND, send))
+        return bool(with_deadline(LONGEST_SEND, send))
     except TimeoutError:
         return False

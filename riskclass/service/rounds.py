@@ -7,7 +7,7 @@ Whatever a step raises goes to `report_failure`.
 from contextlib import suppress
 from functools import partial
 
-from riskclass.deadlines import within
+from riskclass.deadlines import with_deadline
 from riskclass.errors import RiskclassError
 from riskclass.i18n import _, speaking
 from riskclass.products.interface import Notice, Report
@@ -94,7 +94,7 @@ def _call_heartbeat(project: Project) -> str | None:
 
     call = partial(requests.get, with_variables(address), timeout=LONGEST_SEND, stream=True)
     try:
-        with within(LONGEST_SEND, call) as reply:
+        with with_deadline(LONGEST_SEND, call) as reply:
             fault = None if reply.ok else f"HTTP {reply.status_code}"
     except (OSError, ValueError) as raised:
         fault = type(raised).__name__

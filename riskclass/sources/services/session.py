@@ -16,7 +16,7 @@ from pydantic import BaseModel, ValidationError
 
 from riskclass import __version__
 from riskclass.config.services import Service
-from riskclass.deadlines import within
+from riskclass.deadlines import with_deadline
 from riskclass.errors import SourceError
 from riskclass.readings import DAY, HOUR
 from riskclass.redaction import hide, redact
@@ -197,7 +197,7 @@ class Session:
     def _send(self, url: str, params: Any, json: Any, etag: str | None, weight: float) -> Reply:
         reply, body, timeout = None, bytearray(), self.source.timeout
         try:
-            reply = within(
+            reply = with_deadline(
                 timeout,
                 partial(self._exchange, url, params, json, etag, body),
                 extra=lambda: min(len(body) / SLOWEST_LINE, (TIMEOUTS_PER_REPLY - 1) * timeout),
