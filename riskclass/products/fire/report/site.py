@@ -117,9 +117,7 @@ class FireIssues:
     def _area_facts(self, area: content.Summary, summary: content.Summary) -> Iterator[str]:
         share = max(1, int(100 * area["coverage"]))
         if area.get("override"):
-            yield set_by_officer(
-                area["override"]["by"], area["class"], area["name"], area["override"]["reason"]
-            )
+            yield _override(area)
         if area["class"] or not area["coverage"]:
             yield self.classes[area["class"] or 0].meaning
         if 0 < area["coverage"] < 0.995:
@@ -145,11 +143,7 @@ class FireIssues:
             if area["id"] == station["area"] and area.get("override"):
                 words = _("An officer has set class {number} for its area. {advice}")
                 advice = words.format(number=area["class"], advice=self.classes[area["class"]].readiness)
-                facts.append(
-                    set_by_officer(
-                        area["override"]["by"], area["class"], area["name"], area["override"]["reason"]
-                    )
-                )
+                facts.append(_override(area))
         return content.Place(
             "station",
             station["id"],
@@ -175,6 +169,10 @@ class FireIssues:
         for name, value in station["also"].items():
             if value is not None:
                 yield f"{_(LISTABLE[name].label)} {spell_limit(value)}"
+
+
+def _override(area: content.Summary) -> str:
+    return set_by_officer(area["override"]["by"], area["class"], area["name"], area["override"]["reason"])
 
 
 def _change(classes: int | None) -> str:
