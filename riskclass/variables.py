@@ -258,6 +258,7 @@ VARIABLES |= {
     for statistic in ("max", "min")
 }
 
+PARTICLES = ("pm10", "pm25")
 ALL_POLLUTANTS = tuple(name for name, variable in VARIABLES.items() if variable.domain == "air")
 
 # What the products use by default.

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from riskclass.config.air import Air, Period
 from riskclass.readings import Floats
 from riskclass.stations import Station
+from riskclass.variables import PARTICLES
 
 LOWEST_BOUND_SHOWN = 3
 AQI_EDGES = (50, 100, 150, 200, 300, 500)
 
-_PARTICLES = ("pm10", "pm25")
 _TRAFFIC_WORDS = ("traffic", "trafic", "tráfico", "verkehr", "κυκλοφορ", "roadside", "kerbside")
 
 
@@ -115,8 +115,8 @@ class Index:
         """
         is_traffic = any(word in station.details.get("type", "").casefold() for word in _TRAFFIC_WORDS)
         least = [group for group in self.least if not (is_traffic and group == ("o3",))]
-        if is_sampler and not set(_PARTICLES).isdisjoint(in_use):
-            least = [_PARTICLES]
+        if is_sampler and not set(PARTICLES).isdisjoint(in_use):
+            least = [PARTICLES]
         needed: list[tuple[str, ...]] = [(name,) for name in usual]
         for group in least:
             choices = tuple(name for name in group if name in in_use)
@@ -140,7 +140,7 @@ EUROPEAN = Index(
         "pm10": IndexBands("day", (15, 40, 50, 100, 150)),
         "pm25": IndexBands("day", (5, 15, 25, 50, 75)),
     },
-    least=(("no2",), ("o3",), _PARTICLES),
+    least=(("no2",), ("o3",), PARTICLES),
 )
 _US_PARTICLES = {
     "pm10": Breakpoints("day", (54, 154, 254, 354, 424, 604)),
@@ -162,8 +162,8 @@ US = Index(
         "co": (Breakpoints("8h", (4.4, 9.4, 12.4, 15.4, 30.4, 50.4), "ppm", decimals=1),),
     },
     sampled=_US_PARTICLES,
-    least=(("o3", *_PARTICLES),),
-    if_high_nearby=(("o3",), _PARTICLES),
+    least=(("o3", *PARTICLES),),
+    if_high_nearby=(("o3",), PARTICLES),
 )
 INDICES = {index.name: index for index in (EUROPEAN, US)}
 

@@ -9,9 +9,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from riskclass.i18n import N_
-from riskclass.quality.air.habits import HABITS, MIXED_OZONE, PARTICLES, Usual, quantiles
+from riskclass.quality.air.habits import HABITS, MIXED_OZONE, Usual, quantiles
 from riskclass.quality.check import FIRST_DAYS, Comparison, Finding
 from riskclass.readings import Floats, Mask
+from riskclass.variables import PARTICLES
 
 _BLOCK, _MEMORY, _LEAST_DAYS = 30, 720, 14
 """What is usual is worked out anew for each block of days, from the two years that end with it."""

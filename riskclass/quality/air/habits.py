@@ -44,7 +44,6 @@ _KNOWN = {
 }
 HABITS = defaultdict(lambda: Habits(clean=1, high=np.inf, jump=8, step=4, may_rest=True), _KNOWN)
 """Of a pollutant that is not known here, little is assumed."""
-PARTICLES = ("pm10", "pm25")
 MIXED_OZONE = 60
 """In µg/m³. On days that stay below this, ozone differs from street to street and from hill to valley."""
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from riskclass.i18n import N_
-from riskclass.quality.air.habits import PARTICLES, Means
+from riskclass.quality.air.habits import Means
 from riskclass.quality.check import Finding, Sensor
 from riskclass.quality.windows import within
 from riskclass.readings import DAY, Floats, Mask
+from riskclass.variables import PARTICLES
 
 _LONGEST_WINDOW = 12 * DAY
 
