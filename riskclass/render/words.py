@@ -35,5 +35,10 @@ def short_day(day: date) -> str:
     return format_day(day, "d MMM y")
 
 
+def weekday_names() -> list[str]:
+    """Short, from Monday."""
+    return [format_day(date.fromisocalendar(2024, 1, number), "EEE") for number in range(1, 8)]
+
+
 def season_ends(season: tuple[str, str]) -> Iterator[str]:
     return (format_day(date.fromisoformat(f"2000-{end}"), "d MMMM") for end in season)

@@ -1,10 +1,10 @@
 """The air summary as JSON."""
 
-from math import isnan
 from typing import Any
 
 from riskclass.products.air.episodes import Episode
 from riskclass.products.air.summary import AirSummary, Instrument
+from riskclass.render.gis import json_number
 
 
 def summary_data(summary: AirSummary) -> dict[str, Any]:
@@ -15,14 +15,10 @@ def summary_data(summary: AirSummary) -> dict[str, Any]:
         "series": [_instrument_data(one) for one in summary.instruments],
         "episodes": summary.episodes and [_episode_data(summary, one) for one in summary.episodes],
         "profiles": {
-            each.pollutant: {name: list(map(_number, one["mean"])) for name, one in each.profiles.items()}
+            each.pollutant: {name: list(map(json_number, one["mean"])) for name, one in each.profiles.items()}
             for each in summary.pollutants
         },
     }
-
-
-def _number(value: float | None) -> float | None:
-    return None if value is None or isnan(value) else round(value, 4)
 
 
 def _instrument_data(one: Instrument) -> dict[str, Any]:
@@ -34,8 +30,8 @@ def _instrument_data(one: Instrument) -> dict[str, Any]:
             "unit": each.limit.unit,
             "allowed": each.limit.allowed if each.limit.is_count else None,
             "in_period": each.in_period if each.limit.is_short_term else None,
-            "so_far": _number(each.so_far),
-            "without_episodes": _number(each.without_episodes),
+            "so_far": json_number(each.so_far),
+            "without_episodes": json_number(each.without_episodes),
             "verdict": each.assessment.verdict
             if each.assessment
             else "exceeded"
@@ -44,7 +40,7 @@ def _instrument_data(one: Instrument) -> dict[str, Any]:
         }
         for each in one.standings
     ]
-    numbers = {name: _number(value) for name, value in figures.items()}
+    numbers = {name: json_number(value) for name, value in figures.items()}
     return {
         "station": one.station.id,
         "pollutant": one.pollutant,

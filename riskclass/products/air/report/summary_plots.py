@@ -1,6 +1,6 @@
 """A pollutant's page in the air summary: its days, a calendar, profiles and roses."""
 
-from datetime import date, timedelta
+from datetime import date
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -17,12 +17,12 @@ from riskclass.products.air.summary import PollutantSummary, network_mean
 from riskclass.render.document import Picture
 from riskclass.render.figures import date_axis, house_style, new_figure, picture
 from riskclass.render.palette import ACCENT, INK, NO_DATA, WARNING
+from riskclass.render.words import weekday_names
 from riskclass.variables import VARIABLES
 
 _Days = TypeVar("_Days", pd.Series, pd.DataFrame)
 _BAND = "#c9d8e6"
 _SPEED_COLOURS = ("#c9d8e6", "#86abcb", "#4379a8", "#173a5c")
-_MONDAY = date(2024, 1, 1)
 _COMPASS = N_("N E S W")
 
 
@@ -75,7 +75,7 @@ def _calendar(figure: Figure, axes: Axes, summary: PollutantSummary, is_month: b
     is_over = days.isin(summary.days_over)
     shift = 0.3 if is_month else 0
     axes.plot(x[is_over] + shift, y[is_over] - shift * 0.7, "o", color=INK, mec="white", mew=0.4, ms=3)
-    weekdays = _weekday_names()
+    weekdays = weekday_names()
     if is_month:
         for day, left, top, level in zip(days.day, x, y, mean / mean.max(), strict=True):
             axes.text(left, top, str(day), ha="center", va="center", color="white" if level > 0.65 else INK)
@@ -91,15 +91,11 @@ def _calendar(figure: Figure, axes: Axes, summary: PollutantSummary, is_month: b
     axes.spines[:].set_visible(False)
 
 
-def _weekday_names() -> list[str]:
-    return [format_day(_MONDAY + timedelta(step), "EEE") for step in range(7)]
-
-
 @house_style()
 def profiles_picture(summary: PollutantSummary, is_month: bool, caption: str) -> Picture:
     panels = {
         "hour": (_("By hour"), {hour: f"{hour:02}" for hour in range(0, 24, 3)}),
-        "weekday": (_("By weekday"), dict(enumerate(_weekday_names()))),
+        "weekday": (_("By weekday"), dict(enumerate(weekday_names()))),
         "month": (_("By month"), {at: format_day(date(2000, at + 1, 1), "LLLLL") for at in range(12)}),
     }
     names = list(panels)[: 2 if is_month else 3]

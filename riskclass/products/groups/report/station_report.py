@@ -1,7 +1,6 @@
 """The station-grouping report."""
 
 from collections.abc import Mapping
-from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ from matplotlib.axes import Axes
 from riskclass.geo.frame import frame_around
 from riskclass.geo.region import Region
 from riskclass.geo.sphere import positions
-from riskclass.i18n import _, format_day
+from riskclass.i18n import _
 from riskclass.products.air.report.compliance import compliance_blocks
 from riskclass.products.groups.features import HOURS, WEEKDAYS
 from riskclass.products.groups.findings import Findings
@@ -30,7 +29,7 @@ from riskclass.render.maps.base import BaseMap
 from riskclass.render.maps.content import LegendEntry, MapContent, Marker, Symbol
 from riskclass.render.maps.sheet import map_picture
 from riskclass.render.palette import MUTED
-from riskclass.render.words import fixed, name_of
+from riskclass.render.words import fixed, name_of, weekday_names
 from riskclass.variables import VARIABLES
 
 _MOST_MEANS = 4
@@ -38,7 +37,6 @@ _LETTERS_A_LINE, _TRAIT_LETTERS_A_LINE = 48, 26
 _MAP_HEIGHTS = 55, 135
 """In mm: the map takes what page one has left, within these."""
 _MOST_NAMED = 60
-_A_MONDAY = date(2024, 1, 1)
 _LEFT_OUT = Symbol(MUTED, shape="X")
 
 
@@ -159,7 +157,7 @@ def _profiles_picture(profiles: Mapping[str, pd.DataFrame]) -> doc.Picture:
         by_hour.set(title=VARIABLES[pollutant].label, ylabel=VARIABLES[pollutant].unit)
         by_hour.set_ylim(bottom=min(0, table.min(axis=None)))
     by_hour.set(xticks=range(0, 24, 3), xlabel=_("Hour beginning, local standard time"))
-    by_day.set_xticks(range(7), [format_day(_A_MONDAY + timedelta(day), "EEE") for day in range(7)])
+    by_day.set_xticks(range(7), weekday_names())
     group_legend(figure, table.index.to_numpy())
     return picture(figure, _("Each group's mean course through the day and through the week."))
 
