@@ -37,6 +37,7 @@ from riskclass.products.fire.daily.weather import (
     picked,
     with_gaps_filled,
 )
+from riskclass.quality.check import AFTERNOON
 from riskclass.readings import DAY, HOUR, Columns, Floats, Provenance, Ranked, Seconds, Times
 from riskclass.stations import Station
 
@@ -44,7 +45,6 @@ LAYOUT = 4
 """Raise it when the columns change, so that cached rows are made again."""
 CONDITIONS, TABLE = "conditions", "table"
 MORNING = (6 * HOUR, 12 * HOUR - 1)
-AFTERNOON = (12 * HOUR, 17 * HOUR)
 NEAR_THE_HOUR = HOUR
 LOOKS_BACK = np.timedelta64(2, "D")
 """A day's row needs readings from this long before its date in UTC: a day for rain, and the zone's offset."""
