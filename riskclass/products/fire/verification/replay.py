@@ -12,7 +12,8 @@ import pandas as pd
 from riskclass.config.fire import Fire
 from riskclass.products.fire.daily.danger import DailyDanger
 from riskclass.products.fire.daily.days import Basis, StationDays
-from riskclass.products.fire.daily.summary import AFTERNOON, LOOKS_BACK, Summary, before, summarise, trimmed
+from riskclass.products.fire.daily.summary import LOOKS_BACK, Summary, before, summarise, trimmed
+from riskclass.quality.check import AFTERNOON
 from riskclass.readings import DAY, Floats, Ranked, Times, latest_issues, select, standard_offset
 
 REPLAYED_DAYS = 366
