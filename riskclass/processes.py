@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -31,7 +32,8 @@ class ProcessPool:
             ready.add_done_callback(lambda _: self._free.put(lambda task: helpers.submit(task).result()))
 
     def submit(self, task: Callable[[], Any], /) -> Future[Any]:
-        return self._waiters.submit(self._run, task)
+        # This process gets a copy too: what it loaded into the original could not be sent to a helper.
+        return self._waiters.submit(self._run, pickle.loads(pickle.dumps(task)))
 
     def close(self) -> None:
         self._waiters.shutdown(cancel_futures=True)

@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -27,7 +28,7 @@ def countries() -> list[str]:
 
 def areas_of(country: str) -> tuple[Area, ...]:
     packed = _member(f"{country}.json")
-    degrees = np.cumsum(packed["steps"], axis=1).T * STEP
+    degrees = np.array(packed["steps"], np.int32).cumsum(axis=1).T * STEP
     offsets = [np.array(each) for each in packed["offsets"]]
     shapes = shapely.from_ragged_array(shapely.GeometryType.MULTIPOLYGON, degrees.copy(), offsets)
     return tuple(
@@ -51,5 +52,9 @@ def _tiles() -> dict[str, list[int]]:
 
 
 def _member(name: str) -> Any:
-    with ZipFile(ARCHIVE) as archive:
-        return json.loads(archive.read(name))
+    return json.loads(_archive().read(name))
+
+
+@cache
+def _archive() -> ZipFile:
+    return ZipFile(BytesIO(ARCHIVE.read_bytes()))

@@ -1,17 +1,20 @@
 """Messages in the Common Alerting Protocol 1.2 (OASIS), and an Atom feed of them (RFC 4287)."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 from uuid import NAMESPACE_URL, uuid5
 from xml.etree import ElementTree
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from riskclass.atomic import write_text
+from riskclass.render.maps.marks import Outline
 
 CAP = "urn:oasis:names:tc:emergency:cap:1.2"
 ATOM = "http://www.w3.org/2005/Atom"
@@ -61,12 +64,17 @@ def spell_time(moment: datetime) -> str:
     return moment.isoformat(timespec="seconds").replace("+00:00", "-00:00")
 
 
-def polygons(shape: shapely.Geometry) -> list[str]:
-    """A shape in degrees as closed rings of lat,lon. CAP has no holes, so a part with one is cut in two."""
-    tolerance = min(_COARSEST, shape.area**0.5 / 100)
-    simple = shapely.make_valid(shape.simplify(tolerance), method="structure", keep_collapsed=False)
-    rings = (shapely.orient_polygons(part).exterior for part in _without_holes(simple))
-    return [" ".join(f"{lat:.4f},{lon:.4f}" for lon, lat in ring.coords) for ring in rings]
+def polygons(shapes: NDArray[Any]) -> list[list[str]]:
+    """Shapes in degrees as closed rings of lat,lon. CAP has no holes, so a part with one is cut in two."""
+    simple = shapely.simplify(shapes, np.minimum(_COARSEST, shapely.area(shapes) ** 0.5 / 100))
+    faulty = ~shapely.is_valid(simple)
+    simple[faulty] = shapely.make_valid(simple[faulty], method="structure", keep_collapsed=False)
+    parts, owners = _without_holes(simple)
+    rings = Outline.of(parts).rings
+    spelt: list[list[str]] = [[] for _ in shapes]
+    for owner, ring in zip(owners.tolist(), rings, strict=True):
+        spelt[owner].append(" ".join(f"{lat:.4f},{lon:.4f}" for lon, lat in ring.tolist()))
+    return spelt
 
 
 def write_message(path: Path, fields: Fields) -> None:
@@ -99,19 +107,21 @@ def write_feed(
     _write(path, feed)
 
 
-def _without_holes(shape: shapely.Geometry) -> Iterator[shapely.Polygon]:
-    for part in shapely.get_parts(shapely.set_precision(shape, _GRID)):
-        if not part.area:
-            continue
-        if not part.interiors:
-            yield part
-            continue
-        west, south, east, north = part.bounds
-        cut = shapely.Polygon(part.interiors[0]).point_on_surface().x
-        for left, right in ((west, cut), (cut, east)):
-            yield from _without_holes(
-                part.intersection(shapely.box(left, south, right, north), grid_size=_GRID)
-            )
+def _without_holes(shapes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """Single polygons, and the index of the shape that each is from."""
+    parts, owners = shapely.get_parts(shapely.set_precision(shapes, _GRID), return_index=True)
+    has_holes = shapely.get_num_interior_rings(parts) > 0
+    is_whole = (shapely.area(parts) > 0) & ~has_holes
+    if not has_holes.any():
+        return parts[is_whole], owners[is_whole]
+    holed = parts[has_holes]
+    west, south, east, north = shapely.bounds(holed).T
+    cut = shapely.get_x(shapely.point_on_surface(shapely.polygons(shapely.get_interior_ring(holed, 0))))
+    halves = shapely.intersection(holed, shapely.box([west, cut], south, [cut, east], north), grid_size=_GRID)
+    pieces, half = _without_holes(halves.ravel())
+    return np.append(parts[is_whole], pieces), np.append(
+        owners[is_whole], owners[has_holes][half % len(holed)]
+    )
 
 
 def _element(name: str, content: str | Fields, xmlns: str | None = None) -> ElementTree.Element:

@@ -1,5 +1,6 @@
 from datetime import UTC, datetime
 
+import numpy as np
 import pytest
 import shapely
 from hypothesis import given
@@ -12,13 +13,13 @@ from tests.support.desk import ring_of
 
 
 def assert_outlined(shape, error):
-    rings = list(map(ring_of, polygons(shape)))
+    rings = list(map(ring_of, polygons(np.array([shapely.box(0, 0, 1, 1), shape, shape]))[1]))
     assert all(ring.is_valid for ring in rings)
     assert shapely.union_all(rings).symmetric_difference(shape).area <= error * shape.area
 
 
 def test_latitude_comes_first():
-    (ring,) = polygons(shapely.box(23, 37, 24, 38))
+    (ring,) = polygons(np.array([shapely.box(23, 37, 24, 38)]))[0]
     assert set(ring.split()) == {"37.0000,23.0000", "37.0000,24.0000", "38.0000,24.0000", "38.0000,23.0000"}
 
 

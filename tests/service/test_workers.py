@@ -5,7 +5,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import date
+from functools import partial
 from itertools import islice
+from operator import attrgetter
 
 import dask
 import pytest
@@ -139,11 +141,13 @@ def test_a_helper_draws_the_same_maps_and_one_that_dies_is_reported(local):
     assert "want of memory" in describe(raised.value)
 
 
-def test_this_process_works_at_once_and_its_helpers_when_they_are_ready():
+def test_this_process_works_at_once_and_its_helpers_when_they_are_ready(local):
     with helper_processes(1) as helper, closing(ProcessPool(helper, 1, "riskclass")) as pool:
         assert pool.submit(os.getpid).result() == os.getpid()
         its_id = helper.submit(os.getpid).result()
         assert {pool.submit(os.getpid).result() for _ in range(2)} == {os.getpid(), its_id}
+        opens_the_store = partial(attrgetter("store.cache"), local.for_workers())
+        assert {pool.submit(opens_the_store).result() for _ in range(3)} == {local.store.cache}
 
 
 def test_the_daemon_works_on_the_cluster(cluster, tmp_path):

@@ -125,7 +125,7 @@ class Weights:
 
     def estimate(self, values: Floats) -> Floats:
         """From a value, or a row of days, for each station; NaN out of reach."""
-        near = values[self.stations]
+        near = values.take(self.stations, axis=0)
         estimates = np.full((len(self.in_reach), *values.shape[1:]), np.nan)
         # As a step from the nearest, so that rounding cannot take a value on a limit below it.
         estimates[self.in_reach] = near[:, 0] + np.einsum("ij,ij...->i...", self.shares, near - near[:, :1])
@@ -199,12 +199,15 @@ class Interpolator:
                         raster.flat[land.cells[land.members[index]]] = change.level
         return replace(surface, areas=areas, rasters=rasters)
 
-    def value_rasters(self, values: Sequence[float]) -> list[Floats]:
+    def value_rasters(self, surface: Surface, values: Sequence[float]) -> list[Floats]:
         """The index in each grid's cells, adjusted if the limits are. NaN is no data."""
-        reporting, _scores = self._scores(values)
+        if self.scale.is_local:
+            reporting, _scores = self._scores(values)
+            adjusted = [values[at] / self.scale.calibration.factor(self._stations[at]) for at in reporting]
+            cells = self._cells(reporting, np.array(adjusted))
+        else:
+            cells = [as_danger(each, self.scale.calibration.daily.lower_is_worse) for each in surface.scores]
         rasters = [np.full(grid.shape, nan) for grid in self.grids]
-        adjusted = [values[at] / self.scale.calibration.factor(self._stations[at]) for at in reporting]
-        cells = self._cells(reporting, np.array(adjusted))
         for land, raster, its_cells in zip(self._lands, rasters, cells, strict=True):
             raster.flat[land.cells] = its_cells
         return rasters
@@ -222,14 +225,16 @@ class Interpolator:
 
     @cached_property
     def _whole_network(self) -> list[tuple[NDArray[np.intp], Weights]]:
-        """For each frame's land, the stations that have a bearing on each cell if all report, and weights."""
+        """For each frame, a column of the stations that bear on each cell if all report, and weights."""
         found = (nearest(land.vectors, self._vectors, self.settings.neighbours + 1) for land in self._lands)
-        return [(which, Weights.of_neighbours(which, metres, self.settings)) for which, metres in found]
+        return [
+            (which.T.copy(), Weights.of_neighbours(which, metres, self.settings)) for which, metres in found
+        ]
 
     def _weigh(self, reporting: tuple[int, ...]) -> list[tuple[NDArray[np.intp], Weights]]:
         """The cells near a silent station, which alone need other weights, and those weights."""
         is_silent = ~np.isin(np.arange(len(self._stations)), reporting)
-        changed = [np.flatnonzero(is_silent[which].any(axis=1)) for which, _usual in self._whole_network]
+        changed = [np.flatnonzero(is_silent[which].any(axis=0)) for which, _usual in self._whole_network]
         return [
             (cells, Weights.at(land.vectors[cells], self._vectors[~is_silent], self.settings))
             for land, cells in zip(self._lands, changed, strict=True)

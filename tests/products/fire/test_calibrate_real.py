@@ -76,7 +76,9 @@ def test_australias_headline_follows_the_worst_that_is_known(australia):
     calibration, days, folder = australia
     darwin, black_saturday = date(2009, 10, 18), date(2009, 2, 7)
     folders = {day: folder / str(day) for day in (black_saturday, darwin)}
-    made = publish_fire(Project.open(folder / "riskclass.yaml"), calibration, list(days.values()), folders)
+    made = list(
+        publish_fire(Project.open(folder / "riskclass.yaml"), calibration, list(days.values()), folders)
+    )
     summaries = {each.day: each.summary for each in made}
     assert summaries[darwin]["highest_class"] == 5
     assert "class 5 (alarm) in northern territory" in summaries[darwin]["headline"].lower()

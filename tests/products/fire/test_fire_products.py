@@ -44,6 +44,15 @@ def weather(station, wind):
     return pd.DataFrame({"station": station, "time": time, **columns})
 
 
+def assigned(days, **columns):
+    table = days.table.assign(**columns)
+    return replace(days, columns=days.columns | {name: table[name].to_numpy() for name in columns})
+
+
+def published(*arguments, **options):
+    return list(publish_fire(*arguments, **options))
+
+
 def prepared(folder, **settings):
     stations = pd.DataFrame(
         [(f"S{at}", *row[:3]) for at, row in enumerate(NETWORK)], columns=["id", "name", "lat", "lon"]
@@ -75,7 +84,7 @@ def network(tmp_path_factory):
 def issue(network, tmp_path_factory):
     folder = tmp_path_factory.mktemp("day")
     outlook = [DAY + timedelta(ahead) for ahead in (1, 2, 3)]
-    return folder, publish_fire(*network, {DAY: folder, date(2024, 9, 1): folder / "x"}, outlook=outlook)
+    return folder, published(*network, {DAY: folder, date(2024, 9, 1): folder / "x"}, outlook=outlook)
 
 
 def test_a_day_has_its_files_and_an_empty_day_has_none(issue):
@@ -153,13 +162,13 @@ def test_the_surface_is_a_second_view(issue):
 
 
 def test_a_day_without_values_gives_the_reasons(network, tmp_path):
-    (missing,) = publish_fire(*network, {date(2024, 9, 1): tmp_path})
+    (missing,) = published(*network, {date(2024, 9, 1): tmp_path})
     assert re.search(r"no readings for this day \(5 of 5\).*nearest day .* 2024-07-12", missing.reason)
     assert not list(tmp_path.iterdir())
 
 
 def test_an_hour_is_by_the_clock_and_has_files_of_its_own(network, tmp_path):
-    (made,) = publish_fire(*network, {DAY: tmp_path}, hour=16)
+    (made,) = published(*network, {DAY: tmp_path}, hour=16)
     assert by_name(made.summary["stations"])["<script>"]["value"] == 1.05
     assert {path.name.partition(".")[0] for path in tmp_path.iterdir()} == {"fire-16h"}
     assert "16:00 local time" in text_of(tmp_path / "fire-16h.pdf")
@@ -168,16 +177,16 @@ def test_an_hour_is_by_the_clock_and_has_files_of_its_own(network, tmp_path):
 def test_an_index_read_once_a_day_has_no_map_for_an_hour(network, tmp_path):
     project = open_project(tmp_path, fire={"index": "fwi"})
     with pytest.raises(InputError, match="one value a day"):
-        publish_fire(project, *network[1:], {DAY: tmp_path}, hour=12)
+        published(project, *network[1:], {DAY: tmp_path}, hour=12)
 
 
 def test_an_old_uncorrected_forecast_out_of_season_is_marked_as_all_three(network, tmp_path):
     project, calibration, stations = network
     marks = {"basis": Basis.FORECAST, "issued": np.datetime64("2024-07-09T00", "s")}
     marks |= dict.fromkeys(("uncorrected", "provisional"), lambda table: table["blank"] == 0)
-    forecasts = [replace(each, table=each.table.assign(**marks)) for each in stations]
+    forecasts = [assigned(each, **marks) for each in stations]
     winter = calibration.model_copy(update={"season": ("11-01", "02-29")})
-    publish_fire(project, winter, forecasts, {DAY: tmp_path})
+    published(project, winter, forecasts, {DAY: tmp_path})
     text = text_of(tmp_path / "fire.pdf")
     for words in (
         "July 2024 · forecast",
@@ -191,7 +200,7 @@ def test_an_old_uncorrected_forecast_out_of_season_is_marked_as_all_three(networ
 
 
 def test_a_region_far_from_every_station_has_no_class_anywhere(tmp_path):
-    (made,) = publish_fire(*prepared(tmp_path, region="PT"), {DAY: tmp_path / "out"})
+    (made,) = published(*prepared(tmp_path, region="PT"), {DAY: tmp_path / "out"})
     assert {area["class"] for area in made.summary["areas"]} == {None}
     assert made.summary["headline"] == "Class 5 (Alarm) at <script> (outside the mapped areas)."
     assert made.summary["highest_class"] == 5
@@ -209,7 +218,7 @@ def test_a_partly_covered_area_has_at_least_its_class_unless_that_is_the_top(
 ):
     fire = FIRE | {"limits": [0.5, 1, 1.5, top_limit], "map": {"reach_km": 15}}
     network = prepared(tmp_path, fire=fire)
-    (made,) = publish_fire(*network, {DAY: tmp_path})
+    (made,) = published(*network, {DAY: tmp_path})
     assert made.summary["headline"] == headline
     assert by_name(made.summary["areas"])["Crete"]["class"] is None
     attica = geopandas.read_file(tmp_path / "fire.geojson").set_index("name").loc["Attica"]
@@ -224,7 +233,7 @@ def test_a_partly_covered_area_has_at_least_its_class_unless_that_is_the_top(
 @blank_pictures()
 def test_a_station_in_an_area_with_no_class_is_not_called_a_local_peak(tmp_path):
     network = prepared(tmp_path, fire=FIRE | {"limits": [5, 6, 7, 8], "map": {"reach_km": 60}})
-    (made,) = publish_fire(*network, {DAY: tmp_path})
+    (made,) = published(*network, {DAY: tmp_path})
     assert made.summary["headline"].startswith("Class 1 (Low) in ")
     assert ". Class 1 (Low) at " in made.summary["headline"]
 
@@ -232,7 +241,7 @@ def test_a_station_in_an_area_with_no_class_is_not_called_a_local_peak(tmp_path)
 @blank_pictures()
 def test_a_station_above_every_area_leads_the_headline_and_sets_the_readiness(tmp_path):
     network = prepared(tmp_path, fire=FIRE | {"map": {"reach_km": 1000, "power": 1, "area_percentile": 50}})
-    (made,) = publish_fire(*network, {DAY: tmp_path})
+    (made,) = published(*network, {DAY: tmp_path})
     assert max(area["class"] or 0 for area in made.summary["areas"]) < made.summary["highest_class"] == 5
     assert made.summary["headline"] == "Class 5 (Alarm) at <script>."
     assert "Top readiness" in pages_of(tmp_path / "fire.pdf")[0]
@@ -244,8 +253,8 @@ def test_a_station_above_every_area_leads_the_headline_and_sets_the_readiness(tm
 )
 def test_a_class_that_rests_on_doubtful_or_estimated_data_says_so(network, tmp_path, mark, kind, remark):
     project, calibration, (athens, *others) = network
-    marked = replace(athens, table=athens.table.assign(**{mark: True}))
-    (made,) = publish_fire(project, calibration, [marked, *others], {DAY: tmp_path})
+    marked = assigned(athens, **{mark: True})
+    (made,) = published(project, calibration, [marked, *others], {DAY: tmp_path})
     areas, station = by_name(made.summary["areas"]), made.summary["stations"][0]
     assert (station["marks"], station["rests_on"]) == ([mark], [kind])
     assert (areas["Attica"]["rests_on"], areas["Crete"]["rests_on"]) == ([kind], [])
@@ -259,7 +268,7 @@ def test_a_class_that_rests_on_doubtful_or_estimated_data_says_so(network, tmp_p
 
 def test_the_day_of_the_mati_fire_from_one_station(shared_data, tmp_path):
     project = open_project(tmp_path, sources=[lgav_source(shared_data)], fire={"season": ["06-01", "10-31"]})
-    (made,) = publish_fire(*loaded(project), {date(2018, 7, 23): tmp_path / "out"})
+    (made,) = published(*loaded(project), {date(2018, 7, 23): tmp_path / "out"})
     (airport,) = made.summary["stations"]
     assert (airport["value"], airport["class"], airport["percentile"] > 99) == (2.3055, 5, True)
     assert [(area["name"], area["class"]) for area in made.summary["areas"] if area["coverage"] > 0.5] == [
@@ -272,7 +281,7 @@ def test_the_first_page_names_every_district_in_the_highest_class_and_the_neares
 ):
     districts = str(shared_data / "greece" / "forest_districts.gpkg")
     project = open_project(tmp_path, region=districts, sources=[lgav_source(shared_data)], fire=FIRE)
-    (made,) = publish_fire(*loaded(project), {date(2018, 7, 23): tmp_path / "out"})
+    (made,) = published(*loaded(project), {date(2018, 7, 23): tmp_path / "out"})
     worst = [area["name"] for area in made.summary["areas"] if area["class"] == 5]
     page = pages_of(tmp_path / "out" / "fire.pdf")[0]
     assert (worst[0], len(worst), [name for name in worst if name not in page]) == ("ΠΕΝΤΕΛΗΣ", 18, [])
@@ -288,8 +297,8 @@ def test_the_first_page_briefs_crews_in_clock_time_and_stays_one_page(network, t
         "min_humidity": 14,
     }
     weather |= {"change_hour": 16.5, "change_from": 290, "change_to": 355, "peak_from": 13, "peak_until": 17}
-    briefed = [replace(each, table=each.table.assign(**weather, days_since_rain=21)) for each in stations]
-    publish_fire(project, calibration, briefed, {DAY: tmp_path})
+    briefed = [assigned(each, **weather, days_since_rain=21) for each in stations]
+    published(project, calibration, briefed, {DAY: tmp_path})
     page = pages_of(tmp_path / "fire.pdf")[0]
     assert re.search(r"5 Attica ▲ ?2 <script> WNW 48 91 17:30 WNW→N 39 14 14–18 21", page)
     assert "Limits from calibration 1" in page
@@ -309,9 +318,9 @@ def test_swapped_positions_are_named(tmp_path):
 @blank_pictures()
 def test_a_corrected_forecast_says_that_its_weather_is_not(network, tmp_path):
     project, calibration, stations = network
-    forecasts = [replace(each, table=each.table.assign(basis=Basis.FORECAST)) for each in stations]
+    forecasts = [assigned(each, basis=Basis.FORECAST) for each in stations]
     for days, is_corrected in ((stations, False), (forecasts, True)):
-        publish_fire(project, calibration, days, {DAY: tmp_path})
+        published(project, calibration, days, {DAY: tmp_path})
         assert ("its weather is not" in text_of(tmp_path / "fire.pdf")) == is_corrected
 
 

@@ -196,11 +196,11 @@ class StationDays:
         rows = np.append(np.arange(max(earlier - lead_in, 0), end), after[:1])
         return StationDays(self.station, select(self.columns, rows))
 
-    def values_until(self, last: date, count: int) -> Floats:
+    def values_until(self, last: date, count: int, column: str = "value") -> Floats:
         """One for each of so many days, NaN where there is none."""
         places = (self.day - np.datetime64(last)) // np.timedelta64(1, "D") + count - 1
         values, wanted = np.full(count, np.nan), (places >= 0) & (places < count)
-        values[places[wanted]] = self.columns["value"][wanted]
+        values[places[wanted]] = self.columns[column][wanted]
         return values
 
     def on(self, day: date) -> StationDay:

@@ -60,7 +60,7 @@ def plan_maps(project: Project, days: Sequence[date] | None, hour: int | None) -
     if days is None:
         days = default_days(project, coming, max((day for day in with_value if day < today), default=None))
     folders = {day: project.folder_of(day) for day in days}
-    return Plan(days, partial(_issue_each, project, calibration, stations, folders, hour, coming))
+    return Plan(days, partial(publish_fire, project, calibration, stations, folders, hour, coming))
 
 
 def publish_fire(
@@ -70,22 +70,11 @@ def publish_fire(
     folders: Mapping[date, Path],
     hour: int | None = None,
     outlook: Sequence[date] = (),
-) -> list[DayMap | NoMap]:
-    """Write each day's files into its folder, in the current language.
+) -> Iterator[DayMap | NoMap]:
+    """Write each day's files into its folder as it is asked for, in the current language.
 
     A day's outlook is the days after it, as far as forecasts go, among `folders` and `outlook`.
     """
-    return list(_issue_each(project, calibration, stations, folders, hour, outlook))
-
-
-def _issue_each(
-    project: Project,
-    calibration: Calibration,
-    stations: Sequence[StationDays],
-    folders: Mapping[date, Path],
-    hour: int | None,
-    outlook: Sequence[date],
-) -> Iterator[DayMap | NoMap]:
     fire, available = project.fire, {*folders, *outlook}
     if hour is not None and not fire.has_hourly_values:
         raise InputError(
@@ -207,21 +196,24 @@ class BulletinWriter:
         if is_for_the_day and self._terrain_maps:
             weather_at = partial(self._compiler.classes_at, bulletin.day)
             terrain_files, terrain = self._terrain_maps.publish(words, folder, weather_at)
-        with ThreadPoolExecutor(1) as beside:  # GEOS and GDAL let go of the GIL, which drawing holds.
+        with ThreadPoolExecutor(2) as beside:  # GEOS, GDAL and typst let go of the GIL, which drawing holds.
             for_programs = beside.submit(copy_context().run, self._write_gis, words, stem, is_for_the_day)
-            sheet, surface = self.sheet(words), surface_map(words, self._base(bulletin), self._grids)
+            base, strips = self._base(bulletin), details(words)
+            sheet, surface = fire_map(words, base), surface_map(words, base, self._grids)
+            blocks = surface_block(surface), terrain, chance_blocks(words, chances), strips
+            setting = beside.submit(copy_context().run, write_pdf, fire_bulletin(words, sheet, *blocks), pdf)
             sheet.save(png)
             surface.save(surface_png := stem.with_suffix(".surface.png"))
-            blocks = surface_block(surface), terrain, chance_blocks(words, chances)
-            write_pdf(fire_bulletin(words, sheet, *blocks), pdf)
+            summary = fire_data.summary(words, chances, (strips, terrain, bulletin.fire.cap))
+        setting.result()
         files = [png, pdf, surface_png, *for_programs.result()]
-        summary = fire_data.summary(words, chances, (details(words), terrain, bulletin.fire.cap))
         write_json(data, summary)
         return DayMap("fire", bulletin.day, [*files, data, *terrain_files], summary)
 
     def _write_gis(self, words: Wording, stem: Path, with_cap: bool) -> list[Path]:
         fire_data.write_areas(geojson := stem.with_suffix(".geojson"), words, self._geometries)
-        values = self._compiler.interpolator.value_rasters(self._compiler.values(words.bulletin.day))
+        at_stations = self._compiler.values(words.bulletin.day)
+        values = self._compiler.interpolator.value_rasters(words.bulletin.surface, at_stations)
         files = [geojson, *fire_data.write_rasters(stem.with_suffix(".tif"), words, self._grids, values)]
         if with_cap:
             files.append(stem.parent / feed.MESSAGE)
@@ -239,7 +231,8 @@ class BulletinWriter:
 
     @cached_property
     def _outlines(self) -> dict[str, list[str]]:
-        return {area.id: cap.polygons(area.shape) for area in self._project.region.areas}
+        region = self._project.region
+        return {area.id: rings for area, rings in zip(region.areas, cap.polygons(region.shapes), strict=True)}
 
     @cached_property
     def _geometries(self) -> list[str]:

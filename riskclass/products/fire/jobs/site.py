@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import date
 
 import numpy as np
-import pandas as pd
 
 from riskclass.errors import NoDataError
 from riskclass.geo.frame import close_up, frames_of
@@ -62,11 +61,14 @@ def _season(project: Project, days: Sequence[date], years: Sequence[season.Class
 
 def _classed_years(project: Project, days: Sequence[date]) -> list[season.ClassedYear]:
     """Empty while the config has no limits: the published maps are still worth showing."""
-    years, dates = [], pd.DatetimeIndex(days).as_unit("s")
+    years = []
     with suppress(NoDataError, OutdatedCalibrationError):
         if calibration := current_calibration(project):
             for held in current_days(project, (days[0], days[-1])):
-                table, limits = held.table.reindex(dates), calibration.limits_at(held.station)
-                values, bases = table["value"].to_numpy(), table["basis"].fillna(Basis.NONE).to_numpy(np.int8)
+                limits = calibration.limits_at(held.station)
+                values = held.values_until(days[-1], len(days))
+                bases = np.nan_to_num(held.values_until(days[-1], len(days), "basis"), nan=Basis.NONE).astype(
+                    np.int8
+                )
                 years.append(season.ClassedYear(held.station, values, limits.classes(values), bases, limits))
     return years

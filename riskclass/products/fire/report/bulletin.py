@@ -1,7 +1,8 @@
 """The fire danger bulletin: the map, the areas and the stations."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
+from functools import cache, partial
 
 from riskclass.config.fire_indices import LISTABLE
 from riskclass.i18n import _, format_day, ngettext
@@ -47,8 +48,9 @@ def fire_bulletin(
     words: Wording,
     sheet: Sheet,
     surface: doc.Block,
-    terrain: Sequence[doc.Block] = (),
-    chances: Sequence[doc.Block] = (),
+    terrain: Sequence[doc.Block],
+    chances: Sequence[doc.Block],
+    strips: Sequence[doc.Block],
 ) -> doc.Document:
     blocks: list[doc.Block] = [
         *front_page(words, sheet),
@@ -62,7 +64,7 @@ def fire_bulletin(
     ]
     if missing := words.bulletin.stations[len(words.bulletin.reporting) :]:
         blocks += [doc.Heading(_("Stations with no value")), _missing(words, missing)]
-    blocks += [*_suspect(words), *details(words)]
+    blocks += [*_suspect(words), *strips]
     return doc.Document(words.title, words.subtitle, words.imprint, blocks)
 
 
@@ -238,7 +240,8 @@ def details(words: Wording) -> list[doc.Block]:
         strips = {_("Hours, local time"): [f"{hour:02}" for hour in range(HOURS)], **strips}
     scales = [doc.Strip([doc.Cell(mark, muted=True) for mark in marks]) for marks in strips.values()]
     header: list[str | doc.Strip] = ["", *strips, _("Station"), *scales]
-    rows = [_detail(words, each) for each in bulletin.details]
+    box = cache(partial(_box, words))
+    rows = [_detail(each, box) for each in bulletin.details]
     widths = [1, 0, 0] if bulletin.has_hours else [0, 1]
     table = doc.Table(header, rows, "l" * len(widths), widths, small=True)
     title = _("Hour by hour, and recent days") if bulletin.has_hours else _("Recent days")
@@ -258,13 +261,13 @@ def _details_key(words: Wording) -> str:
     return " ".join(sentences)
 
 
-def _detail(words: Wording, detail: StationDetail) -> list[str | doc.Strip]:
+def _detail(detail: StationDetail, box: Callable[..., doc.Cell]) -> list[str | doc.Strip]:
     name = shortened(name_of(detail.station), 60)
-    recent = doc.Strip([_box(words, each) for each in detail.recent])
+    recent = doc.Strip([box(each) for each in detail.recent])
     if detail.hours is None:
         return [name, recent]
-    hours = zip(detail.hours.classes.tolist(), detail.hours.is_forecast, strict=True)
-    return [name, doc.Strip([_box(words, *each) for each in hours]), recent]
+    hours = zip(detail.hours.classes.tolist(), detail.hours.is_forecast.tolist(), strict=True)
+    return [name, doc.Strip([box(*each) for each in hours]), recent]
 
 
 def _box(words: Wording, danger_class: int, pale: bool = False) -> doc.Cell:
