@@ -27,6 +27,10 @@ def fixed(value: float | None, decimals: int = 2) -> str:
     return f"−{text}" if value < 0 and text.strip("0.") else text
 
 
+def percent(share: float, decimals: int = 0) -> str:
+    return DASH if isnan(share) else f"{fixed(100 * share, decimals)}\N{NO-BREAK SPACE}%"
+
+
 def half_up(value: float, decimals: int = 0) -> str:
     return f"{floor(value * 10**decimals + 0.5 + 1e-9) / 10**decimals:.{decimals}f}"
 

@@ -19,7 +19,7 @@ from riskclass.render.maps.base import BaseMap
 from riskclass.render.maps.content import Fill, LegendEntry, MapContent, Marker, Raster, Symbol, class_image
 from riskclass.render.maps.sheet import Sheet, SheetText
 from riskclass.render.palette import MUTED, NO_DATA
-from riskclass.render.words import name_of
+from riskclass.render.words import name_of, percent
 
 _WHITE = "#ffffff"
 _NO_VALUE = Symbol(MUTED, hollow=True)
@@ -182,7 +182,7 @@ def ground_map(words: Wording, place: str, base: BaseMap, ground: Ground, settin
 def risk_blocks(words: Wording, sheet: Sheet, risk: Risk, settings: Terrain) -> list[Block]:
     classes = words.classes
     shares: list[list[str | Cell]] = [
-        [Cell(each.label, each.colour, bold=True), f"{share:.1%}"]
+        [Cell(each.label, each.colour, bold=True), percent(share, 1)]
         for each, share in zip(classes[1:], risk.shares, strict=True)
     ]
     table: list[list[str | Cell]] = [

@@ -13,7 +13,7 @@ from riskclass.products.groups.report.style import badge, brief
 from riskclass.products.groups.report.wording import Subject, discriminant_sentences
 from riskclass.render.document import Block, Cell, Heading, Paragraph, Row, Table, Together, kept_together
 from riskclass.render.figures import picture
-from riskclass.render.words import DASH, fixed
+from riskclass.render.words import DASH, fixed, percent
 
 MOST_VARIABLES = 20
 _MOST_PANELS = 12
@@ -119,7 +119,7 @@ def _categories(subject: Subject) -> Table:
         [
             Cell(brief(name) if first else "", bold=True),
             brief(str(category)),
-            *(Cell(style.percent(share), bold=share > 0.5, muted=not share) for share in row),
+            *(Cell(percent(share), bold=share > 0.5, muted=not share) for share in row),
             style.p_value(tests[name]) if first and name in tests else "",
         ]
         for first, ((name, category), row) in zip(is_first, shares.iterrows(), strict=True)

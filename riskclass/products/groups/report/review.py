@@ -12,7 +12,7 @@ from riskclass.products.air.limits import standard_title
 from riskclass.products.air.report.compliance import describe
 from riskclass.products.groups.closure import PROTECTIONS, TOLERATED_ERROR, ClosureReview, Site
 from riskclass.products.groups.findings import Findings
-from riskclass.products.groups.report.style import decimals_for, in_words, percent
+from riskclass.products.groups.report.style import decimals_for, in_words
 from riskclass.render import document as doc
 from riskclass.render.document import Block, Cell, Heading, Paragraph, Row, Table, Together
 from riskclass.render.figures import house_style, new_figure, picture
@@ -20,7 +20,7 @@ from riskclass.render.maps.base import BaseMap
 from riskclass.render.maps.content import LegendEntry, MapContent, Marker, Symbol
 from riskclass.render.maps.sheet import map_picture
 from riskclass.render.palette import ACCENT, GROUP_COLOURS, MUTED, WARNING
-from riskclass.render.words import DASH, fixed, name_of
+from riskclass.render.words import DASH, fixed, name_of, percent
 from riskclass.variables import VARIABLES
 
 _MOST_RANKED = 25

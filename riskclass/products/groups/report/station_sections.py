@@ -13,11 +13,11 @@ from riskclass.products.groups.redundancy import CLOSE_CORRELATION, CLOSE_DIFFER
 from riskclass.products.groups.report import station_words as words
 from riskclass.products.groups.report.description import confusion_table
 from riskclass.products.groups.report.station_words import labels_of, names_of
-from riskclass.products.groups.report.style import badge, decimals_for, percent, two_abreast
+from riskclass.products.groups.report.style import badge, decimals_for, two_abreast
 from riskclass.quality.verdicts import worded
 from riskclass.render import document as doc
 from riskclass.render.document import Block, Cell, Heading, Paragraph, Row, Table, Together
-from riskclass.render.words import DASH, fixed, name_of
+from riskclass.render.words import DASH, fixed, name_of, percent
 from riskclass.variables import VARIABLES
 
 _MOST_NAMED = 30

@@ -15,12 +15,12 @@ from riskclass.cluster.arrays import Floats, Ints
 from riskclass.cluster.catalog.methods import METHODS
 from riskclass.i18n import N_, _
 from riskclass.products.groups.report.plots import membership_figure, name_rows, projection_figure
-from riskclass.products.groups.report.style import Labels, brief, colour_of, decimals_for, percent
+from riskclass.products.groups.report.style import Labels, brief, colour_of, decimals_for
 from riskclass.products.groups.report.wording import Subject
 from riskclass.render.document import Block, Heading, Picture, Together
 from riskclass.render.figures import house_style, new_figure, picture
 from riskclass.render.palette import INK, MUTED, ink_on
-from riskclass.render.words import fixed
+from riskclass.render.words import fixed, percent
 
 _MOST_IN_ICICLE = 60
 _PROJECTIONS = {

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import zip_longest
-from math import ceil, floor, isnan, log10
+from math import ceil, floor, log10
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,10 +72,6 @@ def fixed_alike(values: Collection[float], digits: int = 3) -> list[str]:
     """A column of numbers, all with the decimals of `decimals_for`."""
     decimals = decimals_for(values, digits)
     return [fixed(value, decimals) for value in values]
-
-
-def percent(share: float, decimals: int = 0) -> str:
-    return DASH if isnan(share) else f"{fixed(100 * share, decimals)}\N{NO-BREAK SPACE}%"
 
 
 def p_value(p: float) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from riskclass.i18n import _, format_number
 from riskclass.products.fire.calibration.saved import Reclassing
 from riskclass.products.fire.report.classes import spell_limit
+from riskclass.render.words import percent
 
 
 def change_in_words(change: Reclassing) -> str:
@@ -15,7 +16,7 @@ def change_in_words(change: Reclassing) -> str:
         number=change.number,
         changed=format_number(change.changed),
         days=format_number(change.days),
-        share=f"{change.share:.1%}",
+        share=percent(change.share, 1),
         raised=format_number(change.raised),
         lowered=format_number(change.lowered),
     )

@@ -34,7 +34,7 @@ from riskclass.render.document import (
     write_pdf,
 )
 from riskclass.render.palette import WARNING
-from riskclass.render.words import NOT_OFFICIAL, name_of, season_ends, short_day
+from riskclass.render.words import NOT_OFFICIAL, name_of, percent, season_ends, short_day
 
 _NOT_CLUSTERED = {
     "manual": N_("The limits were set by hand in the config. Nothing was fitted."),
@@ -82,7 +82,7 @@ def write_report(path: Path, diagnostics: Diagnostics, fire: Fire, config: Confi
             "By the limits in use at each station, class 5 holds {share} of the days. An alarm that common "
             "is soon ignored. To keep it rare, set fire.limits to percentiles."
         )
-        blocks.append(Callout(warning.format(share=f"{calibration.shares[-1]:.0%}"), colour=WARNING))
+        blocks.append(Callout(warning.format(share=percent(calibration.shares[-1])), colour=WARNING))
     if diagnostics.history.stations:  # Limits that are given, not fitted, may come with no history.
         blocks += [
             titled(_("The index in its classes"), figures.distribution(diagnostics, classes, label)),
@@ -232,7 +232,7 @@ def _no_long_tail(best: Candidate) -> str:
         "the clustered limits all the same, set fire.limits to {setting}."
     )
     percentiles = ", ".join(f"{each:g}" for each in TAPERING_PERCENTILES)
-    method, share = method_title(best.method), f"{best.shares[-1]:.1%}"
+    method, share = method_title(best.method), percent(best.shares[-1], 1)
     return text.format(method=method, share=share, percentiles=percentiles, setting=best.method)
 
 
@@ -251,7 +251,7 @@ def _verdict(limits: ClassLimits) -> str:
         else:
             text = _("Its nearest rival is ahead, but by less than 0.01 in silhouette: {scores}.")
         sentences.append(text.format(scores=_scores(runner_up)))
-    too_small = _("Not eligible, as a class holds under 0.5% of the values: {method}.")
+    too_small = _("Not eligible, as a class holds under 0.5 % of the values: {method}.")
     overlapping = _("Not eligible, as its classes are not five ordered intervals: {method}.")
     for rival in limits.rivals:
         if not rival.eligible:
@@ -264,13 +264,13 @@ def _caveats(winner: Candidate) -> list[str]:
     caveats = []
     if winner.capped_at:
         text = _(
-            "A few extreme days would have taken a class for themselves, with under 0.5% of the values. So "
+            "A few extreme days would have taken a class for themselves, with under 0.5 % of the values. So "
             "values were capped at percentile {percentile} of danger for the fit. Counts and scores use the "
             "true values, and the extreme days are in class 5."
         )
         caveats.append(text.format(percentile=f"{winner.capped_at:g}"))
     if not winner.eligible:
-        caveats.append(_("Even so, a class holds under 0.5% of the values. Check the readings for faults."))
+        caveats.append(_("Even so, a class holds under 0.5 % of the values. Check the readings for faults."))
     return caveats
 
 

@@ -13,7 +13,7 @@ from riskclass.products.fire.calibration.saved import Calibration, Reclassing, l
 from riskclass.products.fire.limits import ClassLimits, shares_of
 from riskclass.products.fire.report.classes import DangerClass, spell_limit
 from riskclass.render.document import Cell, Row, Table
-from riskclass.render.words import DASH, name_of
+from riskclass.render.words import DASH, name_of, percent
 from riskclass.stations import Station
 
 
@@ -31,7 +31,7 @@ def class_limits(calibration: Calibration, classes: Sequence[DangerClass], label
         header += [title.format(index=label), *([counted, _("Share")] if calibration.period else [])]
         for row, span, count, share in zip(rows, _ranges(limits), limits.counts, limits.shares, strict=True):
             row += [Cell(span, bold=limits is calibration.daily)]
-            row += [format_number(count), _percent(share)] if calibration.period else []
+            row += [format_number(count), _share(share)] if calibration.period else []
     widths = [3, *([3.6, 1.8, 1.8] * len(kinds) if calibration.period else [3])]
     return Table(header, rows, widths=widths, caption=_("A value on a limit takes the more dangerous class."))
 
@@ -39,7 +39,7 @@ def class_limits(calibration: Calibration, classes: Sequence[DangerClass], label
 def old_and_new(calibration: Calibration, previous: Reclassing, classes: Sequence[DangerClass]) -> Table:
     rows: list[Row] = []
     for each, old, new in zip(classes[1:], previous.limits, calibration.limits, strict=True):
-        moved = f"{(new - old) / abs(old):+z.1%}" if old else DASH
+        moved = f"{100 * (new - old) / abs(old):+z.1f}\N{NO-BREAK SPACE}%" if old else DASH
         rows.append([Cell(each.label, each.colour, bold=True), spell_limit(old), spell_limit(new), moved])
     rows.append([_("Method"), method_title(previous.method), method_title(calibration.method), ""])
     titles = [_("Calibration {number}").format(number=each.number) for each in (previous, calibration)]
@@ -65,7 +65,7 @@ def validity(limits: ClassLimits) -> Table:
             ]
             rows.append([Cell("" if at else title, bold=True), method_title(method), *scores])
     caption = _(
-        "Bold: the method in use. Grey: not eligible, as a class holds under 0.5% or is not an interval."
+        "Bold: the method in use. Grey: not eligible, as a class holds under 0.5 % or is not an interval."
     )
     header = [_("Measure"), _("Method"), *(f"k = {k}" for k in ks)]
     return Table(header, rows, "ll" + "r" * len(ks), [2, 2] + [1] * len(ks), caption, small=True)
@@ -80,7 +80,7 @@ def candidates(limits: ClassLimits) -> Table:
         starts = ["", *(f"{sign} {spell_limit(limit)}" for limit in each.limits)]
         starts += [""] * (each.k - len(starts))  # Classes that are not intervals have no limits.
         cells = [
-            f"{start}\n{format_number(count)}{between}{_percent(share)}"
+            f"{start}\n{format_number(count)}{between}{_share(share)}"
             for start, count, share in zip(starts, each.counts, each.shares, strict=True)
         ]
         texts = [str(each.k), method_title(each.method) + ("*" if each.capped_at else ""), *cells]
@@ -119,7 +119,7 @@ def station_shares(
     rows: list[Row] = []
     for station in stations:
         counts = calibration.stations[station.id].counts
-        shares = [_percent(share) if share else DASH for share in shares_of(counts)]
+        shares = [_share(share) if share else DASH for share in shares_of(counts)]
         rows.append([name_of(station), format_number(sum(counts)), *shares])
     header: Row = [_("Station"), _("Days"), *(Cell(each.label, each.colour) for each in classes)]
     return Table(header, rows, "lr" + "c" * CLASSES, [2, 0] + [1] * CLASSES, small=len(rows) > 10)
@@ -156,8 +156,8 @@ def _marked(text: str, candidate: Candidate, limits: ClassLimits) -> Cell:
     return Cell(text, bold=published, muted=not candidate.eligible)
 
 
-def _percent(share: float) -> str:
-    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+def _share(share: float) -> str:
+    return f"< {percent(0.001, 1)}" if 0 < share < 0.0005 else percent(share, 1)
 
 
 def _spread(spread: Spread | None, decimals: int) -> str:

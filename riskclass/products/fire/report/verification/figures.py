@@ -34,6 +34,6 @@ def reliability(bins: Sequence[Reliability]) -> Picture:
     axes.grid()
     caption = _(
         "Days are grouped by the chance that the other years gave them, and each point shows its number of "
-        "days. On the dashed line, a chance comes true as often as it says. Bars are 95% intervals."
+        "days. On the dashed line, a chance comes true as often as it says. Bars are 95 % intervals."
     )
     return picture(figure, caption)

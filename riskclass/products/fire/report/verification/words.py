@@ -12,7 +12,7 @@ from riskclass.products.fire.verification.holdout import SetUp
 from riskclass.products.fire.verification.large_fires import LargeFireSkill, Source
 from riskclass.products.fire.verification.result import HeldOutSkill, Period, Verification
 from riskclass.products.fire.verification.scores import Agreement, Estimate, FireSkill
-from riskclass.render.words import DASH, short_day
+from riskclass.render.words import DASH, percent, short_day
 
 FORECAST_CAVEAT = N_(
     "Our classes use the weather as it was observed, while the official map is a forecast made the day "
@@ -55,7 +55,11 @@ _SCORES = {
 
 
 def figure(number: float | None, pattern: str = ".2f") -> str:
-    return DASH if number is None else format_number(number, pattern).replace("-", "−")
+    return (
+        DASH
+        if number is None
+        else format_number(number, pattern).replace("-", "−").replace("%", "\N{NO-BREAK SPACE}%")
+    )
 
 
 def with_interval(estimate: Estimate, pattern: str = ".2f") -> str:
@@ -73,7 +77,7 @@ def index_title(setup: SetUp, fire: Fire) -> str:
     label = setup.applied_to(fire).entry.label
     if isinstance(setup.index, Blend) and setup.index.memory:
         return _("{index} with {weight} of the last {days} days").format(
-            index=label, weight=f"{setup.index.memory_weight:.0%}", days=setup.index.memory
+            index=label, weight=percent(setup.index.memory_weight), days=setup.index.memory
         )
     return label
 
@@ -233,7 +237,7 @@ def advice(choice: Choice | None, fire: Fire) -> str:
 def _shares(agreement: Agreement) -> dict[str, str]:
     shares = {"same": agreement.same_class.value or 0, "near": agreement.within_one.value or 0}
     # A share just under 100 % must not be rounded up to it.
-    return {name: f"{min(share, 0.99) if share < 1 else 1:.0%}" for name, share in shares.items()}
+    return {name: percent(min(share, 0.99) if share < 1 else 1) for name, share in shares.items()}
 
 
 def scope_of(result: Verification, fire: Fire) -> str:
@@ -259,4 +263,4 @@ def scope_of(result: Verification, fire: Fire) -> str:
     if held_out.official_period and (official := held_out.ours.official):
         text = _("There is an official class on {days}, from {first} to {last}.")
         sentences.append(text.format(days=format_number(official.days), **span(held_out.official_period)))
-    return " ".join([*sentences, _("Brackets hold 95% intervals.")])
+    return " ".join([*sentences, _("Brackets hold 95 % intervals.")])
