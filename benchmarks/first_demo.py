@@ -14,7 +14,7 @@ from release import release_python
 DEMO = ("-m", "riskclass", "demo")
 WITHOUT_SUMMARY_AND_TRENDS = """
 import gc, pathlib; gc.set_threshold(50_000)
-from riskclass.service.demo import demo
+from riskclass.cli.demo import demo
 assert not demo(pathlib.Path("riskclass-demo").absolute(), looks_back=False).ran.failures
 """
 

@@ -94,7 +94,7 @@ def demo(
     as_json: JsonOption = False,
 ) -> None:
     """Make every product offline, from a synthetic sample."""
-    from riskclass.service.demo import demo
+    from riskclass.cli.demo import demo
 
     with progress.showing():
         result = demo(out.expanduser().absolute())

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from riskclass.cli.demo import install
 from riskclass.errors import InputError
 from riskclass.project import Project
 from riskclass.sample import athens
-from riskclass.service.demo import install
 from tests.support.commands import riskclass
 from tests.support.pdf import first_page_of
 
