@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import logging
+import os
 import sys
 from typing import Annotated
 
@@ -52,6 +53,9 @@ def main(arguments: list[str] | None = None) -> None:
     redact_logs()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("riskclass").setLevel(logging.INFO)
+    os.environ.setdefault(
+        "PYDANTIC_DISABLE_PLUGINS", "1"
+    )  # It would search every installed package for them.
     gc.set_threshold(50_000)  # Loading the libraries would otherwise set off hundreds of idle sweeps.
     atexit.register(gc.freeze)  # Spares a last sweep through all that the libraries have loaded.
     try:

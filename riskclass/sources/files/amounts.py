@@ -42,7 +42,7 @@ def as_amounts(
             f"{where}: its rain is headed as a rate, but not as one for how long. Give a `unit` such as "
             "mm/h under `columns`; if each row has its own rain, set `cumulative: false`."
         )
-    is_uneven = share < 1 and step and ((gaps < step).any() or (gaps % step).any())
+    is_uneven = share < 1 and step and ((gaps < step).any() or (gaps[gaps != step] % step).any())
     if is_uneven and not column.cumulative:
         special = special_reports(time[rows], values[rows])
         if special is not None and special.any():

@@ -183,8 +183,8 @@ def row_times(rows: Rows, roles: dict[str, str], above: int = NO_TIME) -> tuple[
         days, blamed = stamps(columns["date"]), columns["date"]
     else:
         days, blamed = stamps_from_parts(*parts, before=month or ()), parts[-1]
-    if clock is None and not (days.ticks[~days.absent] % DAY).any():
-        clock = columns.get("hour")
+    if clock is None and "hour" in columns and not (days.ticks[~days.absent] % DAY).any():
+        clock = columns["hour"]
     if clock and days.absent.any():
         clocks = with_clock(Stamps(np.zeros_like(days.ticks)), clock, columns.get("minute"))
         days = filled_down(days, clocks, above)

@@ -195,7 +195,8 @@ def _variable_columns(
             )
         else:
             value_columns.append(described(name, variable, reading))
-    notes += _near_misses([name for name in table.names if name not in taken], value_columns)
+    others = [name for name in table.names if name not in taken and name.lower() not in ROLES["station"]]
+    notes += _near_misses(others, value_columns)
     # A column of units can only be about the one column of values.
     units = source.columns.unit or (roles.get("unit") if len(value_columns) == 1 else None)
     value_columns = [_with_neighbours(table, source, one, units) for one in value_columns]

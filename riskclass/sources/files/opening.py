@@ -49,7 +49,7 @@ def _preset_of(table: Table, source: FileSource) -> str | None:
     titles = {row[0] for row in table.heading.titles if row}
     for name, preset in FILE_PRESETS.items():
         if name not in SIGNS and ("station_row" not in preset or preset["station_row"] in titles):
-            headers = {one for one in _headers_in(_columns_of(name)) if not one.isdigit()}
+            headers = {one for one in _headers_of(name) if not one.isdigit()}
             if headers and headers <= set(table.names):
                 return name
     return None
@@ -58,7 +58,7 @@ def _preset_of(table: Table, source: FileSource) -> str | None:
 def _less_absent_columns(source: FileSource, table: Table) -> FileSource:
     if source.preset not in SIGNS or source.columns.variable:
         return source
-    absent = {name for name in _headers_in(_columns_of(source.preset)) if not table.find(name)}
+    absent = {name for name in _headers_of(source.preset) if not table.find(name)}
 
     def fitted(reading: Reading) -> Reading:
         has_flag = reading.flag is None or table.find(reading.flag)
@@ -73,8 +73,8 @@ def _less_absent_columns(source: FileSource, table: Table) -> FileSource:
 
 
 @cache
-def _columns_of(preset: str) -> Columns:
-    return Columns.model_validate(FILE_PRESETS[preset]["columns"])
+def _headers_of(preset: str) -> list[str]:
+    return _headers_in(Columns.model_validate(FILE_PRESETS[preset]["columns"]))
 
 
 def _headers_in(columns: Columns) -> list[str]:

@@ -7,7 +7,6 @@ these give many times the true rain, and so too low a danger.
 
 import re
 from dataclasses import dataclass
-from itertools import islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -29,9 +28,11 @@ _ENOUGH_ROWS = 12
 _LONGEST_EVEN_RAIN = 12 * HOUR
 _TRIED_ROWS, _TRIED_FALLS = 5000, 40
 _LONGEST_WINDOW = 7 * DAY
-_DRIZZLE = 0.5
 _ROUNDING = 0.11
 """In mm. Totals converted from inches do not add up exactly."""
+_DRIZZLE = 0.5
+_PROOFS = (0.001, 4), (_ROUNDING, 12)
+"""How closely sums must agree, and how often. A model's smooth rain often comes close by chance."""
 
 
 class RainColumn(NamedTuple):
@@ -84,12 +85,9 @@ class Totals:
             )
         if column.cumulative is False:
             return "amounts", 0
-        if len(changes.falls) >= 3 and changes.wet >= 8:
-            if (found := self._window_of_showers()) and not changes.are_spread:
-                return "rolling", found
-            for tried in (DAY, HOUR):  # The longer first, as a day's total is also one of 24 like hours.
-                if tried >= 3 * self.step and self._share_rolled_off(tried) >= 0.9 and not changes.are_spread:
-                    return "rolling", tried
+        found = self._rolling_window() if len(changes.falls) >= 3 and changes.wet >= 8 else 0
+        if found and not changes.are_spread:
+            return "rolling", found
         if column.is_headed_as_counter and self.step < DAY:
             return "counter" if changes.still + changes.rises + 2 >= len(changes.falls) else "unclear", 0
         return changes.kind(), 0
@@ -120,34 +118,42 @@ class Totals:
         amounts[0] = np.nan if self.value[0] else 0
         return amounts
 
-    def _window_of_showers(self) -> int:
-        """The seconds that each value covers if they are rolling totals, or else 0.
+    def _rolling_window(self) -> int:
+        """The seconds that each value covers, if the values show that they are rolling totals; else 0."""
+        starts, lengths = self._showers()
+        longest = _LONGEST_WINDOW
+        if len(starts) > 1:
+            # No shower is over before the window has passed.
+            longest = min(longest, int(np.sort(lengths)[len(starts) // 5]) * self.step)
+            for rows in range(longest // self.step, 1, -1):  # The longer first: 6 hours are also twice 3.
+                if self._are_in_balance(starts, lengths, rows):
+                    return rows * self.step
+        # Where rows are lost or uneven, only the usual windows can be told.
+        usual = (tried for tried in (DAY, HOUR) if 3 * self.step <= tried <= longest + self.step)
+        return next((tried for tried in usual if self._share_rolled_off(tried) >= 0.9), 0)
 
-        Totals over n rows, taken end to end, add up to a shower's rain whichever of its first n rows they
-        start from. Rain that fell row by row does that only by chance.
+    def _showers(self) -> tuple[Ticks, Ticks]:
+        """The first row and length of the first wet spells that are more than drizzle, and lack no row."""
+        edges = np.flatnonzero(np.diff(self.value > 0))[int(self.value[0] > 0) :] + 1
+        starts, ends = edges[: len(edges) // 2 * 2].reshape(-1, 2)[:_TRIED_ROWS].T
+        is_whole = np.round((self.time[ends] - self.time[starts - 1]) / self.step) == ends - starts + 1
+        peaks = np.maximum.reduceat(self.value[: ends.max(initial=0)], starts)
+        chosen = np.flatnonzero(is_whole & (peaks > _DRIZZLE))[:_TRIED_FALLS]
+        return starts[chosen], (ends - starts)[chosen]
+
+    def _are_in_balance(self, starts: Ticks, lengths: Ticks, rows: int) -> bool:
+        """Totals over so many rows, taken end to end, give a shower's rain whichever row they start from.
+
+        Rain that fell row by row does that only by chance.
         """
-        showers = self._showers()
-        if len(showers) < 2:
-            return 0
-        lengths = list(map(len, showers))
-        shower, row = np.arange(len(showers)).repeat(lengths), np.concatenate(list(map(np.arange, lengths)))
-        longest = min(sorted(lengths)[len(showers) // 5], _LONGEST_WINDOW // self.step)
-        for rows in range(longest, 1, -1):  # The longer first, as a total of 6 hours is also two of 3.
-            sums = np.bincount(shower * rows + row % rows, np.concatenate(showers), len(showers) * rows)
-            agree = np.count_nonzero(np.ptp(sums.reshape(-1, rows), axis=1) <= _ROUNDING)
-            if agree >= 0.8 * len(showers):
-                return rows * self.step
-        return 0
-
-    def _showers(self) -> list[Floats]:
-        """The first wet spells that are more than drizzle, have a dry row at each end, and lack no row."""
-        edges = np.flatnonzero(np.diff(self.value > 0))[int(self.value[0] > 0) :].tolist()
-        showers = (
-            self.value[before + 1 : last + 1]
-            for before, last in zip(edges[::2], edges[1::2], strict=False)
-            if round((self.time[last + 1] - self.time[before]) / self.step) == last + 1 - before
+        shower = np.arange(len(starts)).repeat(lengths)
+        row = np.arange(len(shower)) - (lengths.cumsum() - lengths)[shower]
+        sums = np.bincount(shower * rows + row % rows, self.value[starts[shower] + row], len(starts) * rows)
+        imbalance = np.ptp(sums.reshape(-1, rows), axis=1)
+        return any(
+            np.count_nonzero(imbalance <= tolerance) >= max(0.8 * len(starts), agreements / (rows - 1))
+            for tolerance, agreements in _PROOFS
         )
-        return list(islice((shower for shower in showers if shower.max() > _DRIZZLE), _TRIED_FALLS))
 
     def _share_rolled_off(self, window: int) -> float:
         """Of the times that the total falls, how often it is by the rain that has just left the window.

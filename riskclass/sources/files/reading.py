@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import SpooledTemporaryFile
 
 import numpy as np
 
@@ -48,7 +48,7 @@ def read_file(
         yield from read_grid(path, source, stations, saved)
         return
     builder = _SeriesBuilder(path, source, default_timezone, saved)
-    with TemporaryFile() as overflow:
+    with SpooledTemporaryFile(1) as overflow:  # It is made only if it is written to.
         spool = Spool(overflow)
         notes = _scan_tables(builder, stations, spool)
         batch, size = Batch(), 0

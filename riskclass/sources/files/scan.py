@@ -28,6 +28,7 @@ _TRACE = -0.1
 """How weather services write rain that was too little to measure."""
 
 _SAMPLED_PER_GROUP = 1000
+_UNSTATED = Reading()
 
 
 class EnsembleError(InputError):
@@ -200,14 +201,14 @@ class Scan:
         if self._coded and (coded := self._coded.get(as_code(name))):
             return coded
         variable = variable_of(name)
-        return (variable, self._stated.get(variable, [Reading()])[0]) if variable else None
+        return (variable, self._stated.get(variable, [_UNSTATED])[0]) if variable else None
 
     def _key(
         self, chunk: Chunk, value_column: ValueColumn, kind: RowKind, group: RowGroup, values: Floats
     ) -> tuple[SeriesKey, Ticks, Floats]:
         """A group's key, its times, and its values in the stored unit."""
         variable, reading = self._meaning(kind.variable) or (str(value_column.variable), value_column.reading)
-        if reading == Reading():
+        if reading == _UNSTATED:
             reading = self._stated.get(variable, [reading])[0]
         stored_as = reading.stored_as(variable)
         written = self._unit(value_column, variable, kind)

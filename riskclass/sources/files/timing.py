@@ -200,7 +200,7 @@ def to_utc(local: Ticks, zone: tzinfo) -> tuple[Ticks, int]:
     first, last = int(local.min()) - DAY, int(local.max()) + DAY
     changes = [one for block in range(first // _BLOCK, last // _BLOCK + 1) for one in _changes(zone, block)]
     if not changes:
-        return local - _offset(zone, first), 0
+        return local - offset if (offset := _offset(zone, first)) else local, 0
     if local[0] > local[-1]:
         utc, skipped = to_utc(local[::-1], zone)
         return utc[::-1], skipped
@@ -212,7 +212,7 @@ def to_utc(local: Ticks, zone: tzinfo) -> tuple[Ticks, int]:
     unclear = np.flatnonzero(span % 2 == 1)
     change = span[unclear] // 2
     goes_back = (after < before)[change]
-    for one in np.unique(change[goes_back]):
+    for one in set(change[goes_back].tolist()):
         rows = unclear[change == one]
         second = np.logical_or.accumulate(np.diff(local[rows], prepend=local[rows[0]] - 1) <= 0)
         utc[rows[second]] += before[one] - after[one]

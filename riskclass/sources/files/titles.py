@@ -125,6 +125,10 @@ class Titles:
 
     def legend(self, column: str) -> str:
         """What a line that begins with the column's header says of it."""
+        if (
+            column not in self._text
+        ):  # A pattern is slow to compile, and a table may have thousands of columns.
+            return ""
         found = re.search(rf"(?m)^(?:\d+-\d+ +)?{re.escape(column)}(?:\s*[:=]|\s{{2}})[\s-]*(.+)", self._text)
         return found[1] if found else ""
 

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from riskclass.arrow import as_numpy
+from riskclass.arrow import as_arrow, as_numpy
 from riskclass.config.tables import DateOrder
 from riskclass.errors import DateOrderError
 from riskclass.readings import DAY, HOUR, Times
@@ -29,6 +29,7 @@ NO_TIME = np.iinfo(np.int64).min
 _EARLIEST, _LATEST = np.array(["1800", "2201"], "datetime64[s]").view(np.int64)
 _SPREADSHEET_EPOCH = 25569
 _DAY_AND_CLOCK = r"^(?P<day>.*?)(?:(?:^|[T_, ] *)(?P<clock>\d\d?[:h]\d\d.*|\d\d? ?[aApP][mM]))?\s*$"
+_IN_FIGURES = r"^[\d./-]+ \d\d?:\d\d[\d:]*$"
 _HHMM = r"^(\d{1,4})( [A-Z]+)?$"
 _PART_OF_DAY = re.compile(r"0[.,](\d|\d{3,}|75)")
 _CLOCK_AND_ZONE = re.compile(rf"(.*?) ?\(?({'|'.join(ABBREVIATIONS)}|LST)\)?")
@@ -247,8 +248,12 @@ def _split(column: Column) -> list[tuple[list[str], Indices]]:
     if re.fullmatch(r"\d{8}[T _:]?\d{2,6}Z?", first_text(texts)):
         texts = pc.replace_substring_regex(texts, r"^(\d{8})[T _:]?(\d\d)(Z?)$", r"\1 \2:00\3")
         texts = pc.replace_substring_regex(texts, r"^(\d{8})[T _:]?(\d\d)(\d\d)(\d\d)?(Z?)$", r"\1 \2:\3\5")
-    parts = map(distinct_texts, pc.extract_regex(texts, f"(?s){_DAY_AND_CLOCK}").flatten())
-    return [(distinct, codes[rows]) for distinct, codes in parts]
+    if pc.all(pc.match_substring_regex(texts, _IN_FIGURES)).as_py():  # The quick way, for the usual form.
+        pairs = pc.split_pattern(texts, " ")
+        parts = [pc.list_element(pairs, place) for place in as_arrow(np.arange(2))]
+    else:
+        parts = pc.extract_regex(texts, f"(?s){_DAY_AND_CLOCK}").flatten()
+    return [(distinct, codes[rows]) for distinct, codes in map(distinct_texts, parts)]
 
 
 def _add_clocks(column: Column, midnights: Ticks, clocks: list[str], codes: Indices) -> Stamps:

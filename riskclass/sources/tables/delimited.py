@@ -72,7 +72,8 @@ class TextTable(Table):
         super().__init__(path, settings, heading)
 
     def _blocks(self, cells_of: Callable[[str], list[str]], width: int) -> Iterator[memoryview]:
-        for block in read_blocks(self.path, self._encoding, len("".join(self._above).encode())):
+        size = BLOCK_BYTES * min(1 + width // 25, 4)  # Each column of a block takes time, however short.
+        for block in read_blocks(self.path, self._encoding, len("".join(self._above).encode()), size):
             whole = block
             if self.may_be_cut and block[-1] not in b"\r\n":
                 whole, self.cut_row = without_cut_row(block, cells_of, width, may_be_growing(self.path))
@@ -117,7 +118,7 @@ class DelimitedTable(TextTable):
         return next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
 
     def _begins_plain(self, place: int) -> bool:
-        cells = (row[place] for row in self.heading.sample if place < len(row))
+        cells = (row[place] for row in self.heading.sample[:30] if place < len(row))
         return all(map(_PLAIN_NUMBER.fullmatch, cells))
 
     def _parse(
@@ -255,13 +256,13 @@ def first_bytes(path: Path) -> bytes:
         return stream.read(1000).removeprefix(codecs.BOM_UTF8)
 
 
-def read_blocks(path: Path, encoding: str, skip: int) -> Iterator[memoryview]:
+def read_blocks(path: Path, encoding: str, skip: int, block_bytes: int) -> Iterator[memoryview]:
     """The file after its first `skip` bytes of UTF-8, which no byte-order mark is counted in."""
     check_limit(path, path.stat().st_size, MAX_TEXT_BYTES, "bytes of text")
     decoder = codecs.getincrementaldecoder(encoding)()
     size, rest = 0, b""
     with _opened(path) as stream:
-        while raw := stream.read(BLOCK_BYTES):
+        while raw := stream.read(block_bytes):
             data = raw if encoding in {"utf-8", "utf-8-sig"} else decoder.decode(raw).encode()
             if not size and data.startswith(codecs.BOM_UTF8):
                 skip += len(codecs.BOM_UTF8)
@@ -271,7 +272,7 @@ def read_blocks(path: Path, encoding: str, skip: int) -> Iterator[memoryview]:
             most = min(MAX_TEXT_BYTES, max(packed * MAX_EXPANSION, 100_000_000))
             check_limit(path, size, most, "bytes of text")
             data = rest + data
-            end = len(data) if len(raw) < BLOCK_BYTES else _end_of_last_row(data)
+            end = len(data) if len(raw) < block_bytes else _end_of_last_row(data)
             if end > skip:
                 yield memoryview(data)[skip:end]
             skip, rest = max(skip - end, 0), data[end:]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from itertools import takewhile, zip_longest
 
 from riskclass.config.tables import TableFormat
@@ -35,6 +36,10 @@ class Heading:
     labels: list[Row] = field(default_factory=list)
     """Any other rows between the header and the data."""
 
+    @cached_property
+    def has_commas(self) -> bool:
+        return "," in "".join(map("".join, self.sample))
+
     @property
     def names(self) -> list[str]:
         """A distinct name for each column."""
@@ -56,7 +61,7 @@ def find_heading(
         return None
     if settings.header:
         return _heading(rows, [number - 1 for number in settings.header if number], settings)
-    known = set(map(fold, expected)) - {""}
+    known = _folded(tuple(expected))
     above_data = rows[: settings.first_row - 1] if settings.first_row else rows
     hits = [len(set(map(fold, row)) & known) if _is_words(row) else 0 for row in above_data]
     is_known = max(hits, default=0) > 1
@@ -73,6 +78,11 @@ def find_heading(
         at, *names_under = names_under  # That row was about the logger, or numbered the columns.
     named_by = _rows_of_names(rows, at, names_under, known)
     return _heading(rows, named_by, settings, start=max([at, *under]) + 1)
+
+
+@lru_cache(maxsize=8)
+def _folded(headers: tuple[str, ...]) -> set[str]:
+    return set(map(fold, headers)) - {""}
 
 
 def _heading(

@@ -130,8 +130,7 @@ def _shown_mark(texts: Iterable[str]) -> str:
 
 
 def has_decimal_commas(table: Table) -> bool:
-    is_possible = table.settings.decimal or "," in "".join(map("".join, table.heading.sample))
-    return bool(is_possible) and _table_mark(table) == ","
+    return bool(table.settings.decimal or table.heading.has_commas) and _table_mark(table) == ","
 
 
 def _table_mark(table: Table) -> str:

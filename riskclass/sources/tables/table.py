@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -70,6 +70,8 @@ class Table(ABC):
         self.settings = settings
         self.heading = heading
         self.names = heading.names
+        self._places = {name: place for place, name in enumerate(self.names)}
+        self._folded = {fold(name): name for name in reversed(self.names) if fold(name)}
         self.date_orders: dict[str, DateOrder] = {}
         """What each column's dates were found to be, for chunks that cannot tell."""
         self.decimal_mark: str | None = None
@@ -82,11 +84,10 @@ class Table(ABC):
         for the cells of two columns run together, and `T #1` for the first of several under one header.
         """
         for spelling in spellings:
-            if spelling in self.names or set(_made_of(spelling)) <= set(self.names):
+            if spelling in self._places or self._places.keys() >= set(_made_of(spelling)):
                 return spelling
-            for name in self.names:
-                if fold(name) == fold(spelling) != "":
-                    return name
+            if name := self._folded.get(fold(spelling)):
+                return name
         return None
 
     def require(self, header: str) -> str:
@@ -96,10 +97,10 @@ class Table(ABC):
         raise InputError(f"{self.path} has no column '{header}'. {advice.lstrip()}")
 
     def place(self, name: str) -> int:
-        return self.names.index(self._sources(name)[0])
+        return self._places[self._sources(name)[0]]
 
     def _sources(self, name: str) -> list[str]:
-        return [name] if name in self.names else _made_of(name)
+        return [name] if name in self._places else _made_of(name)
 
     def describe_columns(self) -> str:
         return f"Its columns are: {listing(self.names, 30)}. {self.encoding_advice}".strip()
@@ -120,15 +121,15 @@ class Table(ABC):
         texts = [*self.names[:2], *names, *filters]
         wanted = list(dict.fromkeys([*texts, *of_numbers]))
         read = list(dict.fromkeys(source for name in wanted for source in self._sources(name)))
-        parted = (source for name in wanted if name not in read for source in self._sources(name))
-        floats = set(read).difference(texts, parted)
-        chunks = self._chunks(list(map(self.names.index, read)), set(map(self.names.index, floats)))
+        to_make = [name for name in wanted if name not in self._places]
+        floats = set(read).difference(texts, *map(_made_of, to_make))
+        chunks = self._chunks(list(map(self.place, read)), set(map(self.place, floats)))
         count = 0
         for cells, lines in _one_ahead(chunks) if self.path.stat().st_size > _WORTH_A_THREAD else chunks:
             count += len(lines)
             check_limit(self.path, count, MAX_ROWS, "rows")
             rows = Rows(self, dict(zip(read, cells, strict=True)), lines).without_clutter()
-            if made := {name: _made(name, rows.cells) for name in wanted if name not in read}:
+            if made := {name: _made(name, rows.cells) for name in to_make}:
                 rows = replace(rows, cells={**rows.cells, **made})
             for name, values in filters.items():
                 rows = rows.take(rows[name].is_among(values))
@@ -242,6 +243,7 @@ class Column:
         return kind(f"{place}: {message.replace('{cell}', repr(text))}")
 
 
+@lru_cache(maxsize=1000)
 def _made_of(name: str) -> list[str]:
     part = _PART_OF_CELL.fullmatch(name)
     return [part[1]] if part else name.removesuffix(" #1").split("+")

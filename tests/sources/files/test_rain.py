@@ -99,6 +99,11 @@ def test_one_tip_in_a_dry_month_is_told_by_the_header_or_asked_about(read):
             read(unclear)
 
 
+def test_smooth_showers_that_look_like_rolling_totals_by_chance_are_kept(read):
+    values = [0, 0.6, 1.5, 0.9, 0, 0, 0.4, 0.9, 1.3, 1.8, 1.0, 0, 0.6, 0.8, 0.6, 0.3, 0]
+    assert read(pd.Series(values, pd.date_range("2024-07-01", periods=17, freq="h"))).tolist() == values
+
+
 def test_a_days_rain_shared_out_among_its_hours_is_kept(read):
     rain = showers(1, "1h")
     assert read(rain.groupby(rain.index.date).transform("mean")).sum() == pytest.approx(rain.sum(), abs=0.2)
