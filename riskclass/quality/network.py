@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timezone
 from functools import lru_cache, partial
 from operator import call
 from pathlib import Path
@@ -197,15 +196,7 @@ def _summary(records: dict[str, _Record], checks: dict[str, StationChecks]) -> l
         for one in sorted(record.verdicts, key=lambda one: one.last):
             if not one.reason.startswith(EXCLUDED):
                 latest[name, one.variable] = one
-
-    def moment(name: str, time: int) -> datetime:
-        """In the station's standard time, so that its date can be given to `exclude` or `keep`."""
-        return datetime.fromtimestamp(time, timezone(checks[name].station.standard_offset))
-
-    return [
-        Suspect(name, variable, moment(name, one.first), moment(name, one.last), one.reason, one.set_aside)
-        for (name, variable), one in latest.items()
-    ]
+    return [one.at(checks[name].station) for (name, _variable), one in latest.items()]
 
 
 def _entries_of(station: str, entries: Sequence[SensorPeriod]) -> tuple[SensorPeriod, ...]:

@@ -1,7 +1,7 @@
-"""What `status` says of the checks, from the run log alone. No numeric library is loaded."""
+"""What reports say of the checks. `status` has it from the run log alone. No numeric library is loaded."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from riskclass.store.log import RunLog, Topic
 
@@ -13,21 +13,29 @@ UNCHECKED_NOTE = (
 
 @dataclass(frozen=True)
 class Suspect:
-    """A sensor's latest fault."""
+    """A stretch of a sensor's readings that a check, or the user, has set aside or doubted."""
 
     station: str
     variable: str
     first: datetime
     last: datetime
+    """Both are included, and in the station's standard time, whose dates `exclude` and `keep` take."""
     reason: str
     set_aside: bool
+    period: int = 0
+    """The seconds that a reading covers, if the source says."""
+
+    @property
+    def end(self) -> datetime:
+        """For means: `last` is the start of the last one, or else the last second of a day."""
+        return self.last + timedelta(seconds=1 if self.last.second == 59 else self.period or 3600)
 
     def as_json(self) -> dict[str, object]:
-        when = {"from": self.first, "to": self.last}
         return {
             "station": self.station,
             "variable": self.variable,
-            **when,
+            "from": self.first.astimezone(UTC).isoformat(),
+            "to": self.last.astimezone(UTC).isoformat(),
             "reason": self.reason,
             "set_aside": self.set_aside,
         }

@@ -1,12 +1,15 @@
 """Verdicts: the stretches of a series that a check, or the user, has set aside or doubted."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime, timezone
 from typing import NamedTuple
 
 import numpy as np
 
 from riskclass.i18n import N_, _
+from riskclass.quality.summary import Suspect
 from riskclass.readings import DAY, Mask, Seconds, Series
+from riskclass.stations import Station
 
 EXCLUDED = N_("excluded")
 UNDERSTATES = N_("may understate the danger")
@@ -34,6 +37,11 @@ class Verdict(NamedTuple):
     @property
     def key(self) -> Key:
         return self.source, self.variable, self.period
+
+    def at(self, station: Station) -> Suspect:
+        zone = timezone(station.standard_offset)
+        first, last = (datetime.fromtimestamp(end, zone) for end in (self.first, self.last))
+        return Suspect(station.id, self.variable, first, last, self.reason, self.set_aside, self.period)
 
 
 def key_of(series: Series) -> Key:

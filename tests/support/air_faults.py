@@ -122,7 +122,7 @@ def trial(config, folder, seed, years):
         band = measured.copy()
         for row in np.flatnonzero(is_moved & (measured > 0)).tolist():
             day = span[0] + timedelta(row)
-            for name in {fault.pollutant for fault in one.faults(day, day)} & SCALES.keys():
+            for name in {fault.variable for fault in one.faults(day, day)} & SCALES.keys():
                 if (estimate := estimated_band(name, own, near, row)) >= LOWEST_BOUND_SHOWN:
                     band[row] = max(band[row], estimate)
         is_right, unaided = (

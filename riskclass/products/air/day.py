@@ -13,9 +13,10 @@ from riskclass.products.air.forecast import Modelled
 from riskclass.products.air.index import LOWEST_BOUND_SHOWN, Grade, Index
 from riskclass.products.air.limits import Threshold
 from riskclass.products.air.peaks import Peak, hour_bands, peak_of
-from riskclass.products.air.records import Fault, Record
+from riskclass.products.air.records import Record
 from riskclass.products.air.statistics import values_for
 from riskclass.quality.network import CLOSE_KM
+from riskclass.quality.summary import Suspect
 from riskclass.stations import Station
 
 RECENT_DAYS = 7
@@ -34,7 +35,7 @@ class StationWeek:
     station: Station
     measured: Mapping[str, Record]
     modelled: Mapping[str, Modelled]
-    faults: Sequence[Fault] = ()
+    faults: Sequence[Suspect] = ()
     """Those that touch the last day."""
     estimated: Mapping[str, Record] = field(default_factory=dict)
     """The faulty pollutants, with the neighbours standing in on the last day."""
@@ -68,7 +69,7 @@ class StationAir:
     earlier: list[Grade]
     """The days before, from measurements, ending with yesterday."""
     exceedances: list[Exceedance]
-    faults: Sequence[Fault] = ()
+    faults: Sequence[Suspect] = ()
     is_corrected: bool = False
     """Whether it has model values, and all were corrected against the station's own."""
 

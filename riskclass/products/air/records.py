@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from riskclass.quality.summary import Suspect
 from riskclass.readings import DAY, HOUR, Floats, Mask, Ranked, first_known, standard_offset
 from riskclass.stations import Station
 from riskclass.variables import ALL_POLLUTANTS
@@ -22,18 +23,6 @@ SUSPECT_FROM = 2
 _SCHEDULES = (3, 6, 12)
 """Samplers are commonly run on one day in so many."""
 _LEAST_REGULAR_GAPS = 3
-
-
-@dataclass(frozen=True)
-class Fault:
-    """A stretch of a station's readings that a check, or the user, has set aside or doubted."""
-
-    pollutant: str
-    start: datetime
-    end: datetime
-    """Both are in the station's standard time."""
-    reason: str
-    set_aside: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,13 +197,13 @@ def make_records(
     station: Station,
     first_day: date,
     last_day: date,
-    faults: Sequence[Fault] = (),
+    faults: Sequence[Suspect] = (),
 ) -> Records:
     """A record for each of the pollutants that has a valid value on these days, or had one set aside."""
     records = {}
     for name in pollutants:
         own = {key: series for key, series in ranked.items() if key.variable == name}
-        aside = [one for one in faults if one.pollutant == name and one.set_aside]
+        aside = [one for one in faults if one.variable == name and one.set_aside]
         if own or aside:
             record = make_record(own, station, first_day, last_day)
             record = replace(record, set_aside=_lost_to(aside, record))
@@ -223,14 +212,14 @@ def make_records(
     return records
 
 
-def _lost_to(faults: Sequence[Fault], record: Record) -> float:
+def _lost_to(faults: Sequence[Suspect], record: Record) -> float:
     """The percentage of the record's time that is empty during these faults."""
     if not faults:
         return 0
     start, hour = datetime.combine(record.first_day, time()), timedelta(hours=1)
     is_faulty = np.zeros(record.hourly.size, np.bool_)
     for one in faults:
-        first, end = ((moment.replace(tzinfo=None) - start) / hour for moment in (one.start, one.end))
+        first, end = ((moment.replace(tzinfo=None) - start) / hour for moment in (one.first, one.end))
         is_faulty[max(floor(first), 0) : max(ceil(end), 0)] = True
     lost = np.minimum(_by_day(is_faulty.reshape(-1, 24) & np.isnan(record.hourly)), 24 - record.day_hours)
     return float(100 * lost.sum() / record.hourly.size)

@@ -25,7 +25,7 @@ from riskclass.products.fire.daily.clock import HourStrip, at_hour, hour_strip
 from riskclass.products.fire.limits import ClassLimits
 from riskclass.products.fire.surface import AreaDanger, Classes, Interpolator, Scale, Surface
 from riskclass.quality.checked import CheckedStation
-from riskclass.quality.verdicts import Verdict
+from riskclass.quality.summary import Suspect
 from riskclass.readings import Floats, Times, utc_bounds
 from riskclass.stations import Station
 
@@ -118,7 +118,7 @@ class Bulletin:
     details: list[StationDetail]
     provenance: DayBasis
     outlook: dict[date, DayBasis]
-    suspect: list[tuple[Station, Verdict]]
+    suspect: list[tuple[Station, Suspect]]
     """What the checks found in the weather of the last `RECENT_DAYS` days, the latest first."""
     remark: Decision | None = None
 
@@ -231,12 +231,15 @@ class BulletinCompiler:
     def _surface_on(self, day: date) -> Surface:
         return surface_of(self.interpolator, self._on(day), self._decided.get(day))
 
-    def _suspect(self, day: date) -> list[tuple[Station, Verdict]]:
+    def _suspect(self, day: date) -> list[tuple[Station, Suspect]]:
         found = []
         for station in (each.station for each in self._stations):
             bounds = utc_bounds(station, day - timedelta(daily.RECENT_DAYS - 1), day)
-            found += [(station, each) for each in self._checked[station.id].overlapping(VARIABLES, *bounds)]
-        return sorted(found, key=lambda pair: -pair[1].last)
+            found += [
+                (station, each.at(station))
+                for each in self._checked[station.id].overlapping(VARIABLES, *bounds)
+            ]
+        return sorted(found, key=lambda pair: pair[1].last, reverse=True)
 
     def _days_on(self, day: date) -> list[daily.StationDay]:
         days = [each.on(day) for each in self._stations]

@@ -12,7 +12,7 @@ from riskclass.products.air.compliance import Assessment, Compliance
 from riskclass.products.groups.closure import ClosureReview, closing_whole, review_network
 from riskclass.products.groups.comparisons import Regrouping, TypeAgreement, official_types, type_agreement
 from riskclass.products.groups.features import HOURS, profile
-from riskclass.products.groups.instruments import Suspect
+from riskclass.products.groups.instruments import SuspectInstrument
 from riskclass.products.groups.members import StationGroups
 from riskclass.products.groups.redundancy import Redundancy, redundancy
 from riskclass.stations import Station
@@ -26,7 +26,7 @@ class Findings:
     compliance: Compliance | None = None
     is_finished: bool = True
     """Whether the year is over."""
-    suspects: Sequence[Suspect] = ()
+    suspects: Sequence[SuspectInstrument] = ()
 
     @cached_property
     def diagnostics(self) -> Diagnostics:

@@ -297,13 +297,13 @@ def test_what_is_set_aside_makes_no_headline_and_is_listed_everywhere(tmp_path):
         {
             "station": "A",
             "variable": "o3",
-            "from": "2023-02-10T06:00:00+02:00",
-            "to": "2023-02-10T18:00:00+02:00",
+            "from": "2023-02-10T04:00:00+00:00",
+            "to": "2023-02-10T15:00:00+00:00",
             "reason": "stuck",
             "set_aside": True,
         }
     ]
-    assert "Alpha O₃ 2023-02-10 06:00 2023-02-10 18:00 stuck set aside" in text_of(published.files[1])
+    assert "Alpha O₃ 2023-02-10 06:00 2023-02-10 17:00 stuck set aside" in text_of(published.files[1])
     refresh_site(project)
     assert "Alpha: O₃ is set aside: stuck." in "".join(path.read_text() for path in tmp_path.rglob("*.html"))
 

@@ -12,7 +12,6 @@ from riskclass.config.air import Air
 from riskclass.config.groups import Groups
 from riskclass.products.air.compliance import Compliance, assess_year
 from riskclass.products.air.limits import limits_for
-from riskclass.products.air.records import Fault
 from riskclass.products.groups.comparisons import change_since
 from riskclass.products.groups.findings import Findings
 from riskclass.products.groups.instruments import suspects_in
@@ -21,6 +20,7 @@ from riskclass.products.groups.members import group_stations
 from riskclass.products.groups.rebuilding import HeldOut, Regression
 from riskclass.products.groups.report import station_words as words
 from riskclass.products.groups.report.review import closure_sentence
+from riskclass.quality.summary import Suspect
 from tests.support.networks import inventory_of, readings, two_kinds
 
 MONTHS = np.arange(365) * 12 // 365 + 1
@@ -127,9 +127,13 @@ def test_doubted_days_enter_no_mean_and_too_many_cost_the_series_its_place():
 
 def test_lasting_faults_are_named_first_and_counted_within_the_year():
     inventory = doubting(two_kinds(), "rural1", "no2", 31)
-    drift = Fault("no2", datetime(2022, 12, 1, tzinfo=UTC), datetime(2023, 2, 1, tzinfo=UTC), "drift", False)
-    spike = Fault(
-        "o3", datetime(2023, 5, 1, 8, tzinfo=UTC), datetime(2023, 5, 1, 9, tzinfo=UTC), "spike", True
+    winter, hour = (
+        (datetime(2022, 12, 1, tzinfo=UTC), datetime(2023, 1, 31, 23, tzinfo=UTC)),
+        datetime(2023, 5, 1, 8, tzinfo=UTC),
+    )
+    drift, spike = (
+        Suspect("rural1", "no2", *winter, "drift", False),
+        Suspect("rural0", "o3", hour, hour, "spike", True),
     )
     found = suspects_in(inventory.measured, {"rural0": [spike], "rural1": [drift]})
     assert [(one.last, one.days) for one in found] == [(date(2023, 1, 31), 31), (date(2023, 5, 1), 1)]

@@ -65,7 +65,7 @@ def assess_day(project: Project, day: date) -> AirDay:
     air, network = air_settings(project), air_stations(project)
     weeks = list(spread(methodcaller("week", day), network, "Air quality"))
     for at, week in enumerate(weeks):
-        faulty = {fault.pollutant for fault in week.faults} & index_for(air).scales.keys()
+        faulty = {fault.variable for fault in week.faults} & index_for(air).scales.keys()
         records = {name: one for name in sorted(faulty) if (one := network[at].estimate(name, day, network))}
         weeks[at] = replace(week, estimated=records)
     found = air_day(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta, timezone
+from datetime import date, timedelta
 from itertools import groupby, islice
 
 from riskclass.config.air import Air
@@ -11,11 +11,12 @@ from riskclass.errors import ConfigError
 from riskclass.geo.sphere import nearest, positions, unit_vectors
 from riskclass.products.air.day import RECENT_DAYS, StationWeek
 from riskclass.products.air.forecast import LEARNING_DAYS, corrected, estimated
-from riskclass.products.air.records import Fault, Record, Records, make_records, span_to_read
+from riskclass.products.air.records import Record, Records, make_records, span_to_read
 from riskclass.project import Project
 from riskclass.quality.checked import CheckedStation
 from riskclass.quality.network import CLOSE_KM
-from riskclass.readings import HOUR, Ranked, in_order, latest_issues, rank_series, utc_bounds
+from riskclass.quality.summary import Suspect
+from riskclass.readings import Ranked, in_order, latest_issues, rank_series, utc_bounds
 from riskclass.stations import Station
 
 STAND_INS = 5
@@ -70,21 +71,10 @@ class AirStation:
         record = own.measured(first, day).get(pollutant)
         return record and estimated(record, list(islice(reporting, STAND_INS)))
 
-    def faults(self, first: date, last: date) -> list[Fault]:
+    def faults(self, first: date, last: date) -> list[Suspect]:
         """Those that touch these days, each from its very start to its end."""
-        zone = timezone(self.station.standard_offset)
-        found = [
-            Fault(
-                one.variable,
-                datetime.fromtimestamp(one.first, zone),
-                # A verdict ends with its last reading's stamp, or with the last second of a day.
-                datetime.fromtimestamp(one.last + (1 if one.last % 60 == 59 else one.period or HOUR), zone),
-                one.reason,
-                one.set_aside,
-            )
-            for one in self.checked.overlapping(self.pollutants, *utc_bounds(self.station, first, last))
-        ]
-        return list(dict.fromkeys(found))
+        verdicts = self.checked.overlapping(self.pollutants, *utc_bounds(self.station, first, last))
+        return list(dict.fromkeys(one.at(self.station) for one in verdicts))
 
     def _models(self, first: date, last: date) -> dict[str, list[Record]]:
         """For each pollutant, a record from each source's archive and latest forecasts, in their order."""

@@ -13,10 +13,10 @@ from riskclass.products.air.peaks import Peak
 from riskclass.products.air.report import words
 from riskclass.products.air.report.compliance import MOST_NAMED, PERIOD_NAMES, as_judged, describe
 from riskclass.products.air.report.words import Band
-from riskclass.quality.verdicts import worded
 from riskclass.render import document as doc
 from riskclass.render.document import Block, Cell, Heading, Paragraph, Row, Strip, Table
 from riskclass.render.palette import MUTED, NO_DATA
+from riskclass.render.suspect import suspect_blocks
 from riskclass.render.words import DASH, name_of
 from riskclass.variables import VARIABLES
 
@@ -191,29 +191,12 @@ def _strip(bands: Sequence[Band], grades: list[Grade], width: float) -> Strip:
 
 
 def _faults(air: AirDay) -> list[Block]:
-    rows: list[Row] = [
-        [
-            name_of(one.station),
-            words.labels([fault.pollutant]),
-            f"{fault.start:%Y-%m-%d %H:%M}",
-            f"{fault.end:%Y-%m-%d %H:%M}",
-            worded(fault.reason),
-            _("set aside") if fault.set_aside else _("in doubt"),
-        ]
-        for one in air.stations
-        for fault in one.faults
-    ]
-    if not rows:
-        return []
-    header = [_("Station"), _("Pollutant"), _("From"), _("To"), _("Reason"), _("Readings")]
+    found = [(one.station, fault) for one in air.stations for fault in one.faults]
     caption = _(
         "Readings that are set aside count nowhere. Those in doubt are shown, but cannot call the air good "
         "or fair. Times are in local standard time."
     )
-    return [
-        Heading(_("Suspect readings")),
-        Table(header, rows, "llllll", [1, 0, 0, 0, 1, 0], caption, small=True),
-    ]
+    return suspect_blocks(found, "{:%Y-%m-%d %H:%M}".format, caption)
 
 
 def _missing(air: AirDay) -> list[Block]:
@@ -231,7 +214,7 @@ def _missing(air: AirDay) -> list[Block]:
 
 def _reasons(one: StationAir) -> list[str]:
     # The list of suspect readings accounts for these.
-    faulty = {fault.pollutant for fault in one.faults}
+    faulty = {fault.variable for fault in one.faults}
     if one.basis == "none":
         if faulty:
             return []

@@ -41,18 +41,7 @@ def air_summary(air: AirDay, imprint: Imprint) -> dict[str, Any]:
             for one in air.stations
             for exceedance in one.exceedances
         ],
-        "suspect": [
-            {
-                "station": one.station.id,
-                "variable": fault.pollutant,
-                "from": fault.start.isoformat(),
-                "to": fault.end.isoformat(),
-                "reason": fault.reason,
-                "set_aside": fault.set_aside,
-            }
-            for one in air.stations
-            for fault in one.faults
-        ],
+        "suspect": [fault.as_json() for one in air.stations for fault in one.faults],
     }
 
 

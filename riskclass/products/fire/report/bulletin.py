@@ -1,7 +1,7 @@
 """The fire danger bulletin: the map, the areas and the stations."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import cache, partial
 
 from riskclass.config.fire_indices import LISTABLE
@@ -16,16 +16,14 @@ from riskclass.products.fire.report.words import (
     basis_text,
     class_mark,
     class_name,
-    treatment,
     uncorrected,
 )
-from riskclass.quality.verdicts import worded
 from riskclass.render import document as doc
 from riskclass.render.maps.lettering import shortened
 from riskclass.render.maps.sheet import Sheet
 from riskclass.render.palette import NO_DATA, tint
+from riskclass.render.suspect import suspect_blocks
 from riskclass.render.words import DASH, fixed, name_of, short_day
-from riskclass.variables import VARIABLES
 
 _MOST_ROWS = 500
 _MOST_SUSPECT = 100
@@ -211,24 +209,11 @@ def _missing(words: Wording, stations: list[StationDanger]) -> doc.Table:
 
 def _suspect(words: Wording) -> list[doc.Block]:
     suspect, zone = words.bulletin.suspect, words.issued.tzinfo
-    rows = [
-        [
-            name_of(station),
-            _(VARIABLES[verdict.variable].label),
-            *(doc.format_time(datetime.fromtimestamp(end, zone)) for end in (verdict.first, verdict.last)),
-            worded(verdict.reason),
-            treatment(verdict.set_aside),
-        ]
-        for station, verdict in suspect[:_MOST_SUSPECT]
-    ]
     caption = _("What the checks found in the last {days} days.").format(days=RECENT_DAYS)
-    if len(rows) < len(suspect):
-        caption += " " + _("These are the latest {count}; the JSON file has them all.").format(
-            count=len(rows)
-        )
-    header = [_("Station"), _("Variable"), _("From"), _("To"), _("Why"), ""]
-    table = doc.Table(header, rows, "llllll", [2, 2, 2, 2, 3, 2], caption, small=True)
-    return [doc.titled(_("Suspect readings"), table)] if rows else []
+    if len(suspect) > _MOST_SUSPECT:
+        more = _("These are the latest {count}; the JSON file has them all.")
+        caption += " " + more.format(count=_MOST_SUSPECT)
+    return suspect_blocks(suspect[:_MOST_SUSPECT], lambda at: doc.format_time(at.astimezone(zone)), caption)
 
 
 def details(words: Wording) -> list[doc.Block]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from datetime import UTC, date, datetime
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,9 @@ from riskclass.products.fire.calibration.saved import Calibration
 from riskclass.products.fire.chances.day import DayChances, PlaceChances
 from riskclass.products.fire.daily.days import MARKS, WEATHER_COLUMNS
 from riskclass.products.fire.report.words import Wording
-from riskclass.quality.verdicts import Verdict, worded
 from riskclass.readings import Floats
 from riskclass.render.gis import json_number, write_class_geotiff, write_geojson, write_value_geotiff
 from riskclass.render.words import name_of
-from riskclass.stations import Station
 
 
 def summary(words: Wording, chances: DayChances, annex: object = None) -> dict[str, Any]:
@@ -54,7 +52,7 @@ def summary(words: Wording, chances: DayChances, annex: object = None) -> dict[s
             | _chances(chances.stations.get(each.station.id), bulletin.day)
             for each in bulletin.stations
         ],
-        "suspect": [_suspect(*each) for each in bulletin.suspect],
+        "suspect": [one.as_json() for _station, one in bulletin.suspect],
         "outlook": {
             str(day): {line.now.area.id: line.outlook[at].danger_class or None for line in bulletin.areas}
             for at, day in enumerate(bulletin.outlook)
@@ -142,17 +140,6 @@ def _chances(place: PlaceChances | None, day: date) -> dict[str, float | None]:
 
 def _signed(decision: Decision) -> dict[str, str]:
     return {"by": decision.by, "time": decision.time.isoformat()}
-
-
-def _suspect(station: Station, verdict: Verdict) -> dict[str, Any]:
-    return {
-        "station": station.id,
-        "variable": verdict.variable,
-        "from": datetime.fromtimestamp(verdict.first, UTC).isoformat(),
-        "to": datetime.fromtimestamp(verdict.last, UTC).isoformat(),
-        "reason": worded(verdict.reason),
-        "set_aside": verdict.set_aside,
-    }
 
 
 def _station(danger: StationDanger, calibration: Calibration) -> dict[str, Any]:

@@ -12,10 +12,12 @@ from riskclass.products.fire.daily.days import MARKS, Basis, Blank
 from riskclass.products.fire.report.chances import chance_facts
 from riskclass.products.fire.report.classes import DangerClass, spell_limit
 from riskclass.products.fire.report.data import raster_paths
-from riskclass.products.fire.report.words import class_mark, class_name, set_by_officer, treatment
+from riskclass.products.fire.report.words import class_mark, class_name, set_by_officer
+from riskclass.quality.verdicts import worded
 from riskclass.render.document import format_time, review_text
 from riskclass.render.site import content
 from riskclass.render.site.drawing import Drawing
+from riskclass.render.suspect import treatment
 from riskclass.variables import VARIABLES
 
 _MOST_SUSPECT = 8
@@ -78,7 +80,7 @@ class FireIssues:
                 variable=_(VARIABLES[each["variable"]].label),
                 first=format_time(first),
                 last=format_time(last),
-                reason=each["reason"],
+                reason=worded(each["reason"]),
                 treatment=treatment(each["set_aside"]),
             )
         if len(suspect) > _MOST_SUSPECT:

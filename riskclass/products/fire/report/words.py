@@ -228,9 +228,7 @@ class Wording:
                 count,
             )
             notes.insert(1, words.format(count=count))
-        if names := list(
-            dict.fromkeys(name_of(at) for at, verdict in self.bulletin.suspect if verdict.set_aside)
-        ):
+        if names := list(dict.fromkeys(name_of(at) for at, one in self.bulletin.suspect if one.set_aside)):
             words = _(
                 "Readings of the last {days} days were set aside at {stations}; the bulletin lists them."
             )
@@ -361,7 +359,3 @@ def set_by_officer(by: str, number: int, areas: str, reason: str) -> str:
 
 def _ended(text: str) -> str:
     return text if text[-1] in ".!?…;" else f"{text}."
-
-
-def treatment(set_aside: bool) -> str:
-    return _("set aside") if set_aside else _("kept, though doubtful")
