@@ -4,17 +4,16 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 from zoneinfo import ZoneInfo
 
 from riskclass.atomic import read_json
-from riskclass.config.fire import Fire
 from riskclass.config.loader import load
 from riskclass.config.root import Config
 from riskclass.decisions import Review
-from riskclass.errors import ConfigError, InputError, suggest
+from riskclass.errors import InputError, suggest
 from riskclass.i18n import language
 from riskclass.stations import Station
 from riskclass.store import Store
@@ -85,46 +84,6 @@ class Project:
         from riskclass.quality.network import checked_stations
 
         return checked_stations(self.store, self.config, self.stations, self.model_sources)
-
-    @property
-    def fire(self) -> Fire:
-        """An index and scope that are left to the data stay as they were calibrated, until the next time."""
-        if self.config.fire is None:
-            raise ConfigError("This needs a `fire:` section in the config.")
-        if self.config.fire.is_left_to_data and (numbers := self.store.calibrations.saved()):
-            used = self._index_and_scope(max(numbers))
-            if used["index"] in ("fdi", "fdi_drought") and used["scope"] in ("shared", "adjusted"):
-                return self.config.fire.model_copy(update=used)
-        return self.at_its_best().config.fire or self.config.fire
-
-    def at_its_best(self) -> Self:
-        """With the best index and scope that the data allows, if the config leaves them to it."""
-        if self.config.fire is None or not self.config.fire.is_left_to_data:
-            return self
-        best = {"index": "fdi_drought" if self._knows_rain() else "fdi", "scope": "adjusted"}
-        fire = self.config.fire.model_copy(update=best)
-        return replace(self, config=self.config.model_copy(update={"fire": fire}))
-
-    @cached_property
-    def _index_and_scope(self) -> Callable[[int], dict[str, str]]:
-        """Of a calibration, by its number."""
-
-        def read(number: int) -> dict[str, str]:
-            settings = self.store.calibrations.read(number)["settings"]
-            return {key: settings[key] for key in ("index", "scope")}
-
-        return cache(read)
-
-    def _knows_rain(self) -> bool:
-        """Whether the longest record of rain is at least half as long as that of temperature."""
-        spans = [
-            each for each in self.store.log.spans() if not each.forecast and each.station in self.stations
-        ]
-        rain, temperature = (
-            max((each.last - each.first for each in spans if each.variable in names), default=timedelta())
-            for names in (("rain",), ("temperature", "temperature_max"))
-        )
-        return rain > temperature / 2
 
     @property
     def zone(self) -> ZoneInfo:

@@ -116,7 +116,7 @@ class Formulas(Section):
 
 
 class Fire(Formulas):
-    """A config that names no `index`, `limits` or `scope` leaves them to the data: see `Project.fire`."""
+    """A config that names no `index`, `limits` or `scope` leaves them to the data: see `fire_settings`."""
 
     index: IndexName | Blend = "fdi"
     also: Annotated[list[Annotated[str, one_of(LISTABLE)]], OneOrMany] = Field(default_factory=list)

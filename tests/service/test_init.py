@@ -72,7 +72,7 @@ def test_the_greek_preset_reaches_every_region_and_island():
     assert {"Serres", "Ilioupoli"} <= {one.name for one in weather}
     assert all(one.name_in("el") != one.name for one in stations)
     assert all({"eea", "type", "area"} <= one.details.keys() for one in stations if one not in weather)
-    assert project.fire.season == ("05-01", "10-31")
+    assert project.config.fire.season == ("05-01", "10-31")
     assert project.config.air is not None
     assert project.model_sources == {"open-meteo"}
 
@@ -136,7 +136,7 @@ def test_sampling_points_are_listed_where_files_are_not_named_after_the_station(
 
 def test_a_southern_country_outside_europe(web):
     project = opened(init_country(web, "NZ", "--json"))
-    assert (project.config.timezone, project.fire.season) == ("Pacific/Auckland", ("11-01", "04-30"))
+    assert (project.config.timezone, project.config.fire.season) == ("Pacific/Auckland", ("11-01", "04-30"))
     assert project.config.air is None
     assert web.asked("eea") == []
 
@@ -144,7 +144,7 @@ def test_a_southern_country_outside_europe(web):
 def test_a_vast_country_is_mapped_whole_from_widely_spaced_points(web):
     result = init_country(web, "AU", "--json")
     assert any("free quota" in step for step in result.json["to_do"])
-    assert opened(result).fire.map.reach_km > 200
+    assert opened(result).config.fire.map.reach_km > 200
 
 
 def test_airports_filed_by_province_are_found_and_thinned_evenly(web):
@@ -214,7 +214,7 @@ def test_a_place_that_the_file_does_not_give_is_asked_for():
     Path("w.csv").write_text("time utc,temp_c\n2024-07-01 10:00,31\n")
     riskclass("init", "--from", "w.csv")
     project = answer({"region": "CL", "timezone": "America/Santiago", "season": '["11-01", "04-30"]'})
-    assert project.fire.season == ("11-01", "04-30")
+    assert project.config.fire.season == ("11-01", "04-30")
 
 
 def test_a_country_gives_the_season_but_not_one_of_several_zones():

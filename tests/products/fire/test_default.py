@@ -17,6 +17,7 @@ from riskclass.errors import ConfigError
 from riskclass.products.fire.calibration.fit import Calibrator
 from riskclass.products.fire.calibration.history import History
 from riskclass.products.fire.jobs.calibrate import calibrate, calibrate_if_needed, recalibrate
+from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.products.fire.jobs.stations import current_days, observed_days, weather_stations
 from riskclass.service.ingest.job import ingest
 from riskclass.stations import Station
@@ -58,7 +59,7 @@ def canadian_codes(weather, **start):
     ],
 )
 def test_a_config_gets_what_it_names(tmp_path, named, index, scope):
-    fire = project_of(tmp_path, WEATHER[:72], named).fire
+    fire = fire_settings(project_of(tmp_path, WEATHER[:72], named))
     assert (fire.index, fire.scope) == (index, scope)
 
 
@@ -154,8 +155,8 @@ def test_limits_in_use_stay_when_rain_arrives_until_the_user_calibrates(tmp_path
     with caplog.at_level(logging.WARNING):
         assert calibrate_if_needed(project) is None
     assert "now fdi_drought" in caplog.text
-    assert recalibrate(project).document["index"] == project.fire.index == "fdi"
-    assert calibrate(project).calibration.index == project.fire.index == "fdi_drought"
+    assert recalibrate(project).document["index"] == fire_settings(project).index == "fdi"
+    assert calibrate(project).calibration.index == fire_settings(project).index == "fdi_drought"
 
 
 def test_a_network_publishes_its_limits_and_the_adjusted_index(tmp_path):

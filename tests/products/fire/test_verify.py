@@ -4,6 +4,7 @@ import pytest
 import yaml
 from sklearn.metrics import cohen_kappa_score, roc_auc_score
 
+from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.products.fire.jobs.stations import observed_days
 from riskclass.products.fire.jobs.verify import assess
 from riskclass.products.fire.report.verification.output import as_json
@@ -19,7 +20,7 @@ PERCENTILES = [60, 80, 90, 97]
 
 def verified(folder, search=False, **fire):
     project = open_project(folder, fire={"index": "fdi", "season": SEASON, "limits": "percentiles"} | fire)
-    return as_json(assess(project, None, None, search), project.fire)
+    return as_json(assess(project, None, None, search), fire_settings(project))
 
 
 def daily(folder, index):

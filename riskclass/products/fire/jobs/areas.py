@@ -12,6 +12,7 @@ from riskclass.products.fire.bulletin import days_with_a_value, surface_of
 from riskclass.products.fire.calibration.saved import Calibration
 from riskclass.products.fire.daily.days import StationDays
 from riskclass.products.fire.jobs.publish import calibration_in_use
+from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.products.fire.jobs.stations import current_days
 from riskclass.products.fire.surface import Interpolator, Scale
 from riskclass.products.interface import Selection
@@ -60,7 +61,9 @@ class _AreaClasses:
     def table(self, block: tuple[list[date], list[StationDays]]) -> pd.DataFrame:
         project, (days, stations) = self.project, block
         places, decided = [each.station for each in stations], project.store.decisions.standing("fire")
-        interpolator = Interpolator(project.region, places, Scale(self.calibration), project.fire.map)
+        interpolator = Interpolator(
+            project.region, places, Scale(self.calibration), fire_settings(project).map
+        )
         rows: list[_Row] = []
         for day in days:
             if summary := project.published("fire", day):

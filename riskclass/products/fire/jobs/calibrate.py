@@ -17,6 +17,7 @@ from riskclass.products.fire.calibration.fit import Calibrator, Group, GroupFit
 from riskclass.products.fire.calibration.history import History, commonest_blank, days_needed, season_days
 from riskclass.products.fire.calibration.saved import Calibration, OutdatedCalibrationError, settings_of
 from riskclass.products.fire.jobs.chances import large_fire_model
+from riskclass.products.fire.jobs.settings import at_its_best, fire_settings
 from riskclass.products.fire.jobs.stations import (
     FIRE_WEATHER,
     WeatherStation,
@@ -42,16 +43,19 @@ _BETTER_INDEX = (
 
 
 def calibrate(project: Project, start: date | None = None, end: date | None = None) -> Calibrated:
-    project = project.at_its_best()
+    project = at_its_best(project)
     return _save(project, _fit(project, start, end))
 
 
 def _fit(project: Project, start: date | None, end: date | None) -> Diagnostics:
     old = _latest(project)
     # Under other settings the old method has no claim to stay.
-    in_use = old.methods if old and old.settings == settings_of(project.fire) else {}
+    in_use = old.methods if old and old.settings == settings_of(fire_settings(project)) else {}
     stations = weather_stations(project) if project.stations_with(FIRE_WEATHER) else {}
-    history, calibrator = _history(project, stations, start, end), Calibrator(project.fire, in_use=in_use)
+    history, calibrator = (
+        _history(project, stations, start, end),
+        Calibrator(fire_settings(project), in_use=in_use),
+    )
     tasks = [
         (group, {each.id: stations[each.id] for each in group.history.stations})
         for group in calibrator.groups(history)
@@ -74,7 +78,9 @@ def _save(project: Project, fitted: Diagnostics) -> Calibrated:
         calibration = calibration.model_copy(update={"number": number})
         report = project.config.reports / "calibration" / f"calibration-{number}.pdf"
         with speaking(project.config.language):
-            write_report(report, replace(fitted, calibration=calibration), project.fire, project.config)
+            write_report(
+                report, replace(fitted, calibration=calibration), fire_settings(project), project.config
+            )
     project.store.log.record("job", "calibrate")
     return Calibrated(calibration, report)
 
@@ -89,7 +95,7 @@ def current_calibration(project: Project) -> Calibration | None:
     if (calibration := _latest(project)) is None:
         return None
     misread = project.store.log.recall(DOUBTED_CALIBRATIONS).get(MISREAD)
-    calibration.require_current(project.fire, weather_was_misread=misread == calibration.number)
+    calibration.require_current(fire_settings(project), weather_was_misread=misread == calibration.number)
     return calibration
 
 
@@ -97,19 +103,19 @@ def find_or_make_calibration(project: Project) -> Calibration | None:
     """The current calibration, or else a new one, saved with its report, if that needs no history."""
     if calibration := _current_or_none(project):
         return calibration
-    return None if project.fire.limits.needs_history else calibrate(project).calibration
+    return None if fire_settings(project).limits.needs_history else calibrate(project).calibration
 
 
 def calibrate_if_needed(project: Project) -> Report | None:
     """Calibrate if there are no limits for the config's settings, or they rest on part of a backfill."""
-    current, best = _current_or_none(project), project.at_its_best()
+    current, best = _current_or_none(project), at_its_best(project)
     if current is None:
         return _save(best, _refit(best)).as_report()
-    if _is_incomplete(project, current) and project.fire.limits.needs_history:
+    if _is_incomplete(project, current) and fire_settings(project).limits.needs_history:
         with suppress(NoDataError):  # A refit that fails leaves the limits in use.
             return _save(best, _fit(best, *current.chosen_period or (None, None))).as_report()
-    if best.fire.index_name != current.index:
-        log.warning(_BETTER_INDEX, current.number, current.index, best.fire.index, current.index)
+    if fire_settings(best).index_name != current.index:
+        log.warning(_BETTER_INDEX, current.number, current.index, fire_settings(best).index, current.index)
     return None
 
 
@@ -153,9 +159,9 @@ def _refit(project: Project) -> Diagnostics:
 
 def recalibration(project: Project) -> Job | None:
     """By default once a year, on the first of the month in which the season starts."""
-    if not project.fire.limits.needs_history:
+    if not fire_settings(project).limits.needs_history:
         return None
-    line = project.config.schedule.calibrate or f"0 5 1 {int(project.fire.season[0][:2])} *"
+    line = project.config.schedule.calibrate or f"0 5 1 {int(fire_settings(project).season[0][:2])} *"
     was_missed = False
     if latest := project.store.calibrations.latest():
         refit = waiting_refit(project, latest["number"])
@@ -167,7 +173,7 @@ def recalibration(project: Project) -> Job | None:
 def _history(
     project: Project, weather: dict[str, WeatherStation], start: date | None, end: date | None
 ) -> History:
-    fire, stations = project.fire, [each.station for each in weather.values()]
+    fire, stations = fire_settings(project), [each.station for each in weather.values()]
     tables = spread(partial(_season_days, start, end), weather.values(), "Daily values")
     history = History.of(stations, list(tables))
     if not history.is_enough_for(fire):

@@ -14,6 +14,7 @@ from riskclass.products.fire.calibration.saved import Calibration
 from riskclass.products.fire.chances.day import Chances
 from riskclass.products.fire.chances.forecast import FEWEST_FORECASTS, ForecastOdds, class_levels
 from riskclass.products.fire.chances.large_fire import LargeFireModel
+from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.products.fire.jobs.stations import WeatherStation, weather_stations
 from riskclass.products.fire.surface import Scale
 from riskclass.products.fire.verification.replay import REPLAYED_DAYS, Replay, Replayed, replay_period
@@ -42,7 +43,7 @@ _FORECAST_ODDS = Topic("forecast odds", _Learnt)
 
 
 def chances_of(project: Project, calibration: Calibration) -> Chances:
-    model = calibration.large_fire if project.fire.records else None
+    model = calibration.large_fire if fire_settings(project).records else None
     try:
         odds = _forecast_odds(project, calibration)
     except DamagedError as error:  # The map needs none of the old forecasts.
@@ -53,7 +54,7 @@ def chances_of(project: Project, calibration: Calibration) -> Chances:
 
 def large_fire_model(project: Project, history: History) -> LargeFireModel | None:
     """None without a record, or unless it beats place and season. No fault here may hold up the limits."""
-    fire = project.fire
+    fire = fire_settings(project)
     if fire.records is None or not history.stations:
         return None
     from riskclass.products.fire.chances.fit import HeldOutChances, area_shares
@@ -98,7 +99,7 @@ def _forecast_odds(project: Project, calibration: Calibration) -> ForecastOdds:
     days_held = {station: min((today - first).days, REPLAYED_DAYS) for station, first in since.items()}
     if sum(days_held.values()) < FEWEST_FORECASTS:
         return ForecastOdds()
-    basis = f"{calibration.number} {project.fire.forecast_days} {len(since)} {min(since.values())}"
+    basis = f"{calibration.number} {fire_settings(project).forecast_days} {len(since)} {min(since.values())}"
     old = project.store.log.load(_FORECAST_ODDS)
     keeps_for = RELEARN_AFTER_DAYS if old and old.odds.corrected else 1
     if old and old.basis == basis and 0 <= (today - old.day).days < keeps_for:

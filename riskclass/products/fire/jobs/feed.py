@@ -6,6 +6,7 @@ from pathlib import Path
 
 from riskclass.atomic import write_text
 from riskclass.i18n import _
+from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.products.fire.report.cap import CapWriter
 from riskclass.project import Project
 from riskclass.render.cap import Message, write_feed
@@ -16,7 +17,7 @@ DAYS_IN_FEED = 30
 
 def cap_writer(project: Project, day: date) -> CapWriter:
     previous = Message.read(project.config.reports / day.isoformat() / MESSAGE)
-    return CapWriter(project.fire.cap, day, project.now(), previous)
+    return CapWriter(fire_settings(project).cap, day, project.now(), previous)
 
 
 def cancel(project: Project, day: date) -> list[Path]:
@@ -30,7 +31,7 @@ def cancel(project: Project, day: date) -> list[Path]:
 
 def refresh_feed(project: Project) -> None:
     """Each day's last message, linked under a name of its own: readers fetch an address only once."""
-    reports, settings, entries = project.config.reports, project.fire.cap, []
+    reports, settings, entries = project.config.reports, fire_settings(project).cap, []
     web = f"{settings.web.rstrip('/')}/" if settings.web else ""
     paths = (folder / MESSAGE for folder in sorted(reports.glob("????-??-??"), reverse=True))
     for path in islice(filter(Path.exists, paths), DAYS_IN_FEED):

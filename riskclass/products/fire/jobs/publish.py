@@ -26,6 +26,7 @@ from riskclass.products.fire.daily.days import RECENT_DAYS, StationDays
 from riskclass.products.fire.jobs import feed
 from riskclass.products.fire.jobs.calibrate import current_calibration, find_or_make_calibration
 from riskclass.products.fire.jobs.chances import chances_of
+from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.products.fire.jobs.stations import WeatherStation, current_days, weather_stations
 from riskclass.products.fire.jobs.terrain import TerrainMaps
 from riskclass.products.fire.product import FireDanger
@@ -53,7 +54,9 @@ DAYS_IN_A_BLOCK = 8
 def plan_maps(project: Project, days: Sequence[date] | None, hour: int | None) -> Plan:
     today = project.today()
     wanted = days or [today]
-    stations = current_days(project, (min(wanted), max(wanted) + timedelta(project.fire.forecast_days)))
+    stations = current_days(
+        project, (min(wanted), max(wanted) + timedelta(fire_settings(project).forecast_days))
+    )
     calibration = calibration_in_use(project)
     with_value = {day for station in stations for day in days_with_a_value(station).tolist()}
     coming = [day for day in project.days_ahead() if day in with_value]
@@ -75,7 +78,7 @@ def publish_fire(
 
     A day's outlook is the days after it, as far as forecasts go, among `folders` and `outlook`.
     """
-    fire, available = project.fire, {*folders, *outlook}
+    fire, available = fire_settings(project), {*folders, *outlook}
     if hour is not None and not fire.has_hourly_values:
         raise InputError(
             f"{fire.entry.label} has one value a day, so there is no map for an hour. Leave out --hour."
@@ -152,7 +155,7 @@ class _MapSeries:
         # A bulletin compares with the day before, which under summer time begins a standard day earlier.
         start = first - timedelta(2)
         hours_of = cache(lambda station_id: self.weather[station_id].hours(start, last, forecasts=True))
-        region, fire = self.project.region, self.project.fire
+        region, fire = self.project.region, fire_settings(self.project)
         checked = {station_id: each.checked for station_id, each in self.weather.items()}
         # Officers decide on the day's classes, not on those of an hour.
         decided = self.project.store.decisions.standing("fire") if self.hour is None else {}

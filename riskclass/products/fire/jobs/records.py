@@ -7,6 +7,7 @@ from typing import TextIO
 
 from riskclass.config.records import OfficialClasses
 from riskclass.errors import ConfigError
+from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.products.fire.records import official
 from riskclass.products.fire.records.fires import FireRecord, read_fires
 from riskclass.products.fire.records.places import Places
@@ -20,9 +21,11 @@ log = logging.getLogger(__name__)
 
 
 def fire_record(project: Project, stations: Sequence[Station]) -> FireRecord:
-    assert project.fire.records
+    assert fire_settings(project).records
     return read_fires(
-        project.fire.records, Places(stations, lambda: project.region), project.fire.map.reach_km
+        fire_settings(project).records,
+        Places(stations, lambda: project.region),
+        fire_settings(project).map.reach_km,
     )
 
 
@@ -54,6 +57,6 @@ def _as_listed(project: Project) -> official.OfficialRows:
 
 
 def _official(project: Project) -> OfficialClasses:
-    if project.fire.official is None:
+    if fire_settings(project).official is None:
         raise ConfigError("This needs the official classes. Give their table or maps under `fire.official`.")
-    return project.fire.official
+    return fire_settings(project).official

@@ -9,6 +9,7 @@ from riskclass.i18n import speaking
 from riskclass.products.fire.bulletin import BulletinCompiler
 from riskclass.products.fire.daily.scenario import Scenario
 from riskclass.products.fire.jobs.publish import BulletinWriter, calibration_in_use
+from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.products.fire.jobs.stations import current_days, weather_stations
 from riskclass.products.interface import DayMap
 from riskclass.project import Project
@@ -42,7 +43,7 @@ def map_scenario(project: Project, day: date, shifts: dict[str, float]) -> DayMa
     stations = current_days(project, (day, day), Scenario(day, shifts))
     checked = {station_id: each.checked for station_id, each in weather_stations(project).items()}
     compiler = BulletinCompiler(
-        project.region, project.fire, calibration_in_use(project), stations, None, checked
+        project.region, fire_settings(project), calibration_in_use(project), stations, None, checked
     )
     name = "_".join([str(day), *(f"{variable}{shift:+g}" for variable, shift in sorted(shifts.items()))])
     with speaking(project.config.language):

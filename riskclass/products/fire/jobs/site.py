@@ -13,6 +13,7 @@ from riskclass.i18n import _
 from riskclass.products.fire.calibration.saved import OutdatedCalibrationError
 from riskclass.products.fire.daily.days import Basis
 from riskclass.products.fire.jobs.calibrate import current_calibration
+from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.products.fire.jobs.stations import current_days
 from riskclass.products.fire.report import season
 from riskclass.products.fire.report.classes import danger_classes
@@ -34,7 +35,7 @@ def fire_section(project: Project, current: Current) -> Section:
     days = year_until(current.days[-1].day)
     years = _classed_years(project, days)
     note = _("The line is dashed where it rests on a model or a forecast. Classes are by the present limits.")
-    history = season.fire_history(days, years, project.fire.entry.label)
+    history = season.fire_history(days, years, fire_settings(project).entry.label)
     return replace(section, history=history, history_note=note, season=_season(project, days, years))
 
 
@@ -44,14 +45,18 @@ def _drawing(project: Project, current: Current) -> Drawing:
     areas = [area for day in current.days for area in day.summary["areas"]]
     whole = {area["id"] for area in areas if area["class"] and not area.get("at_least")}
     whole |= {station["area"] for station in stations}
-    region, (lon, lat), reach = project.region, positions(stations), 1000 * project.fire.map.reach_km
+    region, (lon, lat), reach = (
+        project.region,
+        positions(stations),
+        1000 * fire_settings(project).map.reach_km,
+    )
     frames = frames_of(region, lon, lat)
     return drawing_of(region, *(close_up(region, frame, lon, lat, reach, whole) for frame in frames))
 
 
 def _season(project: Project, days: Sequence[date], years: Sequence[season.ClassedYear]) -> Season | None:
     """What was published counts. The store fills in the other days, but for those that wait for review."""
-    span = season.latest_season(project.fire.season, days[-1])
+    span = season.latest_season(fire_settings(project).season, days[-1])
     drafts = {path.parent.name for path in project.drafts.glob("*/fire.json")}
     computed = season.computed_days(days, years, project.today())
     rated = {day: computed[day] for day in span if day in computed and day.isoformat() not in drafts}

@@ -28,6 +28,7 @@ from riskclass.products.fire.daily.scenario import Scenario
 from riskclass.products.fire.daily.summary import Summary
 from riskclass.products.fire.daily.tables import MOISTURE, TABLE_VARIABLES, WINDS
 from riskclass.products.fire.daily.weather import at_ten_metres
+from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.project import Project
 from riskclass.quality.checked import CheckedStation
 from riskclass.readings import Columns, Provenance, Ranked, latest_issues, rank_series, utc_bounds
@@ -184,7 +185,7 @@ def weather_stations(project: Project, fire: Fire | None = None) -> dict[str, We
         raise NoDataError(
             _("The store holds no weather for the listed stations. Run `riskclass ingest` first.")
         )
-    checked, fire, now = project.checked(), fire or project.fire, project.now()
+    checked, fire, now = project.checked(), fire or fire_settings(project), project.now()
     stations = {
         station.id: WeatherStation(
             station,

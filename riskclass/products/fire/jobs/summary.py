@@ -14,6 +14,7 @@ from riskclass.products.fire.daily.days import Basis, StationDays
 from riskclass.products.fire.jobs.areas import area_tables
 from riskclass.products.fire.jobs.publish import calibration_in_use
 from riskclass.products.fire.jobs.records import fire_record
+from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.products.fire.jobs.stations import current_days
 from riskclass.products.fire.report import summary as pages
 from riskclass.products.fire.season import SeasonSummary, span_of
@@ -33,7 +34,7 @@ def summarise_fire(project: Project, request: SummaryRequest) -> Report:
 
 
 def season_summary(project: Project, request: SummaryRequest) -> SeasonSummary:
-    span, network = span_of(request.period, project.fire.season), current_days(project)
+    span, network = span_of(request.period, fire_settings(project).season), current_days(project)
     first, last = span[0], min(span[1], project.today() - timedelta(1))
     chosen = [each for each in network if request.station in (None, each.station)]
     history, days = _classes(project, chosen), pd.date_range(first, last)
@@ -91,13 +92,15 @@ def _estimated(days: StationDays, first: date, last: date) -> int:
 
 
 def _fires(project: Project, network: Sequence[Station], station: Station | None) -> pd.DataFrame | None:
-    if not project.fire.records:
+    if not fire_settings(project).records:
         return None
     record = fire_record(project, network)
     wanted = record.covered_stations & [station in (None, each) for each in network]
     if not wanted.any():
         return None
-    fires = record.on(record.covered, project.fire.records.fire_ha, project.fire.records.large_ha)
+    fires = record.on(
+        record.covered, fire_settings(project).records.fire_ha, fire_settings(project).records.large_ha
+    )
     columns = {
         "count": fires.count[wanted].sum(axis=0),
         "hectares": fires.hectares[wanted].sum(axis=0),

@@ -10,6 +10,7 @@ from riskclass.config.fire_indices import FIRE_INDICES
 from riskclass.i18n import speaking
 from riskclass.products.fire.jobs.chances import replayed
 from riskclass.products.fire.jobs.records import fire_record, official_record
+from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.products.fire.jobs.stations import WeatherStation, for_each_station, weather_stations
 from riskclass.products.fire.report.classes import danger_classes
 from riskclass.products.fire.report.verification.output import as_json, as_text
@@ -28,11 +29,11 @@ class Verified:
     report: Path
 
     def as_json(self) -> dict[str, Any]:
-        return as_json(self.result, self.project.fire) | {"report": str(self.report)}
+        return as_json(self.result, fire_settings(self.project)) | {"report": str(self.report)}
 
     def as_text(self) -> str:
         classes = danger_classes(self.project.config.looks)[1:]
-        return f"{as_text(self.result, self.project.fire, classes)}\n\nReport: {self.report}"
+        return f"{as_text(self.result, fire_settings(self.project), classes)}\n\nReport: {self.report}"
 
 
 def verify(
@@ -43,12 +44,12 @@ def verify(
     result = assess(project, start, end, search)
     report = project.config.reports / "verification" / "verification.pdf"
     with speaking(project.config.language):
-        write_report(report, result, project.fire, project.config, project.now())
+        write_report(report, result, fire_settings(project), project.config, project.now())
     return Verified(result, project, report)
 
 
 def assess(project: Project, start: date | None, end: date | None, search: bool) -> Verification:
-    fire = project.fire
+    fire = fire_settings(project)
     sources = list(weather_stations(project).values())
     stations = [each.station for each in sources]
     # Every index is computed if there is a record to compare them on, and otherwise only ours.

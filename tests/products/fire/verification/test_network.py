@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 from riskclass.decisions import Decision
 from riskclass.products.fire.jobs.calibrate import calibrate
 from riskclass.products.fire.jobs.records import fire_record, official_record
+from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.products.fire.jobs.stations import observed_days
 from riskclass.products.fire.jobs.verify import verify
 from riskclass.products.fire.records.fires import Fires
@@ -62,7 +63,7 @@ def test_areas_are_scored_as_the_map_classes_them_and_officers_changes_apart(tmp
     ingest(project, None, None)
     days, (attica,) = observed_days(project), project.region.areas
     scale = Scale(calibrate(project).calibration)
-    mapper = Interpolator(project.region, [each.station for each in days], scale, project.fire.map)
+    mapper = Interpolator(project.region, [each.station for each in days], scale, fire_settings(project).map)
     dates = pd.date_range("2021-06-02", "2021-07-09").date
     published = [mapper.surface([each.on(day).value for each in days]).areas[0].danger_class for day in dates]
     pd.DataFrame({"date": dates, "station": "east", "class": published}).to_csv(
