@@ -14,11 +14,12 @@ import yaml
 from riskclass.config.limits import LimitsSetting
 from riskclass.products.fire.daily import tables
 from riskclass.products.fire.daily.conditions import WHOLE_DAY
-from riskclass.products.fire.daily.days import Blank, in_season
+from riskclass.products.fire.daily.days import Blank
 from riskclass.products.fire.daily.summary import CONDITIONS, TABLE, Stream, Summary
 from riskclass.products.fire.jobs.stations import WeatherStation, weather_stations
 from riskclass.products.fire.limits import fit_limits
 from riskclass.project import Project
+from riskclass.readings import in_season
 from riskclass.service.ingest.job import ingest
 from tests.support.holes import FRANCE
 from tests.support.projects import lgav_source, open_project

@@ -326,3 +326,12 @@ def utc_bounds(
 def within(days: Times, first: date | None, last: date | None) -> Mask:
     """Which days are from `first` to `last`, both included."""
     return (days >= np.datetime64(first or date.min)) & (days <= np.datetime64(last or date.max))
+
+
+def in_season(days: Times, season: tuple[str, str]) -> Mask:
+    """Which days lie in a season given as two MM-DD texts. It may cross the new year."""
+    months = days.astype("datetime64[M]")
+    month_day = 100 * (months.astype(int) % 12 + 1) + (days - months) // np.timedelta64(1, "D") + 1
+    first, last = (int(end.replace("-", "")) for end in season)
+    after_first, before_last = month_day >= first, month_day <= last
+    return np.asarray(after_first & before_last if first <= last else after_first | before_last)

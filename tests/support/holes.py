@@ -3,11 +3,11 @@
 import numpy as np
 
 from riskclass.config.limits import PUBLISHED_SCALES
-from riskclass.products.fire.daily.days import Blank, in_season
+from riskclass.products.fire.daily.days import Blank
 from riskclass.products.fire.daily.summary import Stream
 from riskclass.products.fire.jobs.stations import weather_stations
 from riskclass.project import Project
-from riskclass.readings import DAY
+from riskclass.readings import DAY, in_season
 from tests.support.commands import riskclass
 
 FRANCE = """

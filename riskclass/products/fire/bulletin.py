@@ -26,7 +26,7 @@ from riskclass.products.fire.limits import ClassLimits
 from riskclass.products.fire.surface import AreaDanger, Classes, Interpolator, Scale, Surface
 from riskclass.quality.checked import CheckedStation
 from riskclass.quality.summary import Suspect
-from riskclass.readings import Floats, Times, utc_bounds
+from riskclass.readings import Floats, Times, in_season, utc_bounds
 from riskclass.stations import Station
 
 MOST_IN_DETAIL = 100
@@ -128,7 +128,7 @@ class Bulletin:
 
     @property
     def in_season(self) -> bool:
-        return bool(daily.in_season(np.array([self.day], "datetime64[D]"), self.calibration.season)[0])
+        return bool(in_season(np.array([self.day], "datetime64[D]"), self.calibration.season)[0])
 
     @property
     def has_hours(self) -> bool:

@@ -61,9 +61,8 @@ def ingest_service(
             set_aside_other_models(project, source, ids, _progress_topic(source), result)
         run = _Run(project, session, result)
         asked, days_ahead = [stations[station] for station in ids], project.config.forecast_days
-        query = Query(
-            source, asked, ids, project.now(), start, end, days_ahead, run.memos, project.config.fire
-        )
+        season = project.config.fire.season if project.config.fire else None
+        query = Query(source, asked, ids, project.now(), start, end, days_ahead, run.memos, season)
         readers = [reader for kind in service.READERS if (reader := kind(query, session)).variables]
         run.read(readers, query.is_dated)
     if backfills_weather and not any(reader.history() for reader in readers if not reader.is_extra):

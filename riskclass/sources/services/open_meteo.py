@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter
 from riskclass.atomic import digest
 from riskclass.blocks import blocks_of
 from riskclass.config.services import IFS, MODELS_SINCE, OpenMeteo
-from riskclass.readings import DAY, HOUR, Floats, Times, joined, standard_offset, utc_bounds
+from riskclass.readings import DAY, HOUR, Floats, Times, in_season, joined, standard_offset, utc_bounds
 from riskclass.sources.services.reader import (
     ONE_DAY,
     DatedReader,
@@ -244,7 +244,7 @@ class PreviousRuns(_Archive):
 
     @property
     def variables(self) -> list[str]:
-        if not (self.query.fire and self.query.forecast_days) or self.query.is_dated:
+        if not (self.query.season and self.query.forecast_days) or self.query.is_dated:
             return []
         return [name for name in super().variables if not VARIABLES[name].optional]
 
@@ -261,13 +261,11 @@ class PreviousRuns(_Archive):
 
     def past(self) -> list[Days]:
         began = self.query.memos.get(FIRST_FORECAST)
-        if not isinstance(began, list) or self.query.fire is None:
+        if not isinstance(began, list) or self.query.season is None:
             return []
         # Our own forecasts reach two days back.
-        year = [date.fromisoformat(began[0]) - timedelta(back) for back in range(3, 368)]
-        opens, closes = self.query.fire.season
-        is_within = all if opens <= closes else any
-        season = [day for day in year if is_within([opens <= f"{day:%m-%d}", f"{day:%m-%d}" <= closes])]
+        year = np.datetime64(began[0], "D") - np.arange(3, 368)
+        season = year[in_season(year, self.query.season)].tolist()
         return united(Days(day, day) for day in season[:SEASON_DAYS] if day >= self._wanted.first)
 
     def _names(self, variables: Sequence[str]) -> list[str]:

@@ -14,7 +14,6 @@ import numpy as np
 
 from riskclass.atomic import digest
 from riskclass.blocks import blocks_of
-from riskclass.config.fire import Fire
 from riskclass.config.services import Service, first_day_of
 from riskclass.errors import InputError, SourceError, listing
 from riskclass.readings import Batch, Floats, Series, Times, joined, keep_last, utc_bounds
@@ -136,7 +135,8 @@ class Query(Generic[Settings]):
     forecast_days: int
     memos: Mapping[str, Progress | None]
     """What earlier downloads left to be remembered; the job keeps it up to date."""
-    fire: Fire | None = None
+    season: tuple[str, str] | None = None
+    """The first and last MM-DD of the days whose past forecasts are wanted, if any are."""
 
     @property
     def is_dated(self) -> bool:

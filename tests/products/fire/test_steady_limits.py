@@ -11,7 +11,6 @@ import pytest
 from riskclass.config.fire import Fire
 from riskclass.products.fire.calibration.fit import Calibrator
 from riskclass.products.fire.calibration.history import History, season_values
-from riskclass.products.fire.daily.days import in_season
 from riskclass.products.fire.jobs.calibrate import (
     calibrate,
     calibrate_if_needed,
@@ -21,6 +20,7 @@ from riskclass.products.fire.jobs.calibrate import (
 )
 from riskclass.products.fire.jobs.stations import observed_days
 from riskclass.products.fire.product import FireDanger
+from riskclass.readings import in_season
 from riskclass.service.ingest.job import ingest
 from riskclass.stations import Station
 from tests.support.pdf import text_of

@@ -15,8 +15,8 @@ from riskclass.config.fire import Fire
 from riskclass.config.limits import CLASSES
 from riskclass.i18n import _, format_number
 from riskclass.products.fire.calibration.odd_months import MONTH, bounding_weights, departures
-from riskclass.products.fire.daily.days import DROUGHT_TERM, Blank, StationDays, in_season
-from riskclass.readings import Columns, Floats, Mask, Times, within
+from riskclass.products.fire.daily.days import DROUGHT_TERM, Blank, StationDays
+from riskclass.readings import Columns, Floats, Mask, Times, in_season, within
 from riskclass.stations import Station
 
 SHARE_OF_A_SEASON = 0.7

@@ -10,7 +10,7 @@ import pandas as pd
 
 from riskclass.config.fire_indices import LISTABLE
 from riskclass.i18n import N_, _
-from riskclass.readings import Columns, Floats, Mask, Times, select
+from riskclass.readings import Columns, Floats, Times, select
 from riskclass.stations import Station
 
 RECENT_DAYS = 14
@@ -229,12 +229,3 @@ class StationHours:
     station: Station
     table: pd.DataFrame
     """Indexed by local standard time. Columns: `WEATHER_COLUMNS`, `issued`, `value` and `is_forecast`."""
-
-
-def in_season(days: Times, season: tuple[str, str]) -> Mask:
-    """Which days lie in a season given as two MM-DD texts. It may cross the new year."""
-    months = days.astype("datetime64[M]")
-    month_day = 100 * (months.astype(int) % 12 + 1) + (days - months) // np.timedelta64(1, "D") + 1
-    first, last = (int(end.replace("-", "")) for end in season)
-    after_first, before_last = month_day >= first, month_day <= last
-    return np.asarray(after_first & before_last if first <= last else after_first | before_last)

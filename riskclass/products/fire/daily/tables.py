@@ -11,7 +11,7 @@ import numpy as np
 
 from riskclass import features
 from riskclass.products.fire.daily.conditions import WHOLE_DAY
-from riskclass.products.fire.daily.days import Blank, in_season
+from riskclass.products.fire.daily.days import Blank
 from riskclass.products.fire.daily.weather import nearest, picked
 from riskclass.readings import (
     DAY,
@@ -22,6 +22,7 @@ from riskclass.readings import (
     Ranked,
     Seconds,
     first_known,
+    in_season,
     merge,
     select,
     stacked,

@@ -22,7 +22,6 @@ from riskclass.products.fire.daily.days import (
     WEATHER_COLUMNS,
     StationDays,
     StationHours,
-    in_season,
 )
 from riskclass.products.fire.daily.scenario import Scenario
 from riskclass.products.fire.daily.summary import Summary
@@ -31,7 +30,7 @@ from riskclass.products.fire.daily.weather import at_ten_metres
 from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.project import Project
 from riskclass.quality.checked import CheckedStation
-from riskclass.readings import Columns, Provenance, Ranked, latest_issues, rank_series, utc_bounds
+from riskclass.readings import Columns, Provenance, Ranked, in_season, latest_issues, rank_series, utc_bounds
 from riskclass.stations import Station
 from riskclass.store import log
 from riskclass.store.cache import StationCache, Tables

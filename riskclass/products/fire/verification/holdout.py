@@ -23,13 +23,13 @@ from riskclass.products.fire.calibration.history import (
     is_sound,
     season_days,
 )
-from riskclass.products.fire.daily.days import DROUGHT_TERM, Blank, StationDays, in_season
+from riskclass.products.fire.daily.days import DROUGHT_TERM, Blank, StationDays
 from riskclass.products.fire.daily.indices import blend
 from riskclass.products.fire.limits import ClassLimits
 from riskclass.products.fire.records.fires import FireRecord, Fires
 from riskclass.products.fire.records.official import OfficialRecord
 from riskclass.products.fire.verification.scores import Classes, auc, kappa, pairs
-from riskclass.readings import Floats, Mask, Times, within
+from riskclass.readings import Floats, Mask, Times, in_season, within
 from riskclass.stations import Station
 
 MOST_IN_A_BLEND = 3
