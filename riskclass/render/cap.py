@@ -1,6 +1,5 @@
 """Messages in the Common Alerting Protocol 1.2 (OASIS), and an Atom feed of them (RFC 4287)."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 
 from riskclass.atomic import write_text
 from riskclass.render.maps.marks import Outline
+from riskclass.render.words import NOT_IN_XML
 
 CAP = "urn:oasis:names:tc:emergency:cap:1.2"
 ATOM = "http://www.w3.org/2005/Atom"
@@ -22,7 +22,6 @@ ATOM = "http://www.w3.org/2005/Atom"
 Fields = Sequence[tuple[str, "str | Fields | None"]]
 """Elements in order, each with its text or its children. Those without either are left out."""
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _GRID = 1e-4
 _COARSEST = 0.005
 """In degrees, as is `_GRID`. An outline strays from its area's by at most about 500 m."""
@@ -127,7 +126,7 @@ def _without_holes(shapes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]
 def _element(name: str, content: str | Fields, xmlns: str | None = None) -> ElementTree.Element:
     element = ElementTree.Element(name, {"xmlns": xmlns} if xmlns else {})
     if isinstance(content, str):
-        element.text = _NOT_XML.sub(" ", content)
+        element.text = NOT_IN_XML.sub(" ", content)
     else:
         element.extend([_element(child, inner) for child, inner in content if inner])
     return element

@@ -1,6 +1,5 @@
 """The house style of figures, and their way into documents."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
@@ -18,6 +17,7 @@ from matplotlib.rcsetup import cycler
 from riskclass.i18n import format_day
 from riskclass.render.document import Picture
 from riskclass.render.palette import GROUP_COLOURS, INK, MUTED, RULE
+from riskclass.render.words import NOT_IN_XML
 
 MM_PER_INCH = 25.4
 
@@ -49,7 +49,6 @@ _STYLE: dict[Any, Any] = {
     **{f"{axis}tick.{key}": value for axis in "xy" for key, value in (("color", MUTED), ("labelsize", 7))},
     **{f"{axis}tick.major.{key}": value for axis in "xy" for key, value in (("size", 2.5), ("width", 0.5))},
 }
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _one_at_a_time = RLock()
 
 
@@ -93,5 +92,5 @@ def picture(figure: Figure, caption: str = "") -> Picture:
     """The figure as vectors, at its own size. Draw thousands of marks with `rasterized=True`."""
     svg = StringIO()
     figure.savefig(svg, format="svg", dpi=200, metadata={"Date": None})
-    data = _NOT_IN_XML.sub("", svg.getvalue()).encode()
+    data = NOT_IN_XML.sub("", svg.getvalue()).encode()
     return Picture(data, "svg", caption, figure.get_figwidth() * MM_PER_INCH)

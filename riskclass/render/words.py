@@ -1,5 +1,6 @@
 """Numbers, days, names and lists, as every report spells them."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from math import floor, isinf, isnan
@@ -10,6 +11,7 @@ from riskclass.i18n import N_, format_day, language
 DASH = "–"
 """In place of a value that is missing."""
 NOT_OFFICIAL = N_("This is not an official warning.")
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Named(Protocol):
