@@ -11,7 +11,8 @@ from riskclass.config.air import Air
 from riskclass.products.air.limits import limits_for
 from riskclass.products.air.records import make_records
 from riskclass.products.air.statistics import annual_statistics
-from riskclass.readings import as_table, rank_series
+from riskclass.ranking import rank_series
+from riskclass.readings import as_table
 from riskclass.sample.pollution import pollution
 from riskclass.sample.readings import Sample
 from riskclass.stations import Station

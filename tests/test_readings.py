@@ -1,6 +1,7 @@
 import numpy as np
 
-from riskclass.readings import DAY, HOUR, Series, as_table, latest_issues, merge, rank_series
+from riskclass.ranking import latest_issues, merge, rank_series
+from riskclass.readings import DAY, HOUR, Series, as_table
 
 START = np.datetime64("2021-07-01T00:00:00")
 

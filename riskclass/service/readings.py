@@ -9,7 +9,8 @@ import pandas as pd
 from riskclass.errors import InputError, NoDataError, suggest
 from riskclass.project import Project
 from riskclass.quality.checked import CheckedStation, verdict_table
-from riskclass.readings import EMPTY_SERIES, Provenance, merge, rank_series, repeated, stacked, utc_bounds
+from riskclass.ranking import EMPTY_SERIES, Provenance, merge, rank_series
+from riskclass.readings import repeated, stacked, utc_bounds
 from riskclass.stations import Station
 from riskclass.variables import VARIABLES
 from riskclass.workers import spread

@@ -8,7 +8,8 @@ import numpy as np
 from riskclass.config.loader import load
 from riskclass.products.air.records import make_record
 from riskclass.project import Project
-from riskclass.readings import HOUR, Series, as_table, rank_series
+from riskclass.ranking import rank_series
+from riskclass.readings import HOUR, Series, as_table
 from riskclass.stations import Station
 
 ATHENS = Station("A", "Alpha", 37.98, 23.73, "Europe/Athens")

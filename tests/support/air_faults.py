@@ -11,7 +11,8 @@ from riskclass.products.air.index import EUROPEAN, LOWEST_BOUND_SHOWN
 from riskclass.products.air.jobs.stations import STAND_INS, air_stations
 from riskclass.products.air.records import make_records
 from riskclass.project import Project
-from riskclass.readings import as_table, rank_series
+from riskclass.ranking import rank_series
+from riskclass.readings import as_table
 
 SCALES = {name: scales[0] for name, scales in EUROPEAN.scales.items()}
 SLOT = 90 * 24

@@ -10,7 +10,8 @@ import pandas as pd
 
 from riskclass.features.correction import Correction
 from riskclass.products.air.records import Record
-from riskclass.readings import Floats, first_known
+from riskclass.ranking import first_known
+from riskclass.readings import Floats
 
 LEARNING_DAYS = 200
 """Enough for a sampler that runs one day in three. Of an analyser's hours, the latest eleven weeks count."""

@@ -12,7 +12,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from riskclass.quality.summary import Suspect
-from riskclass.readings import DAY, HOUR, Floats, Mask, Ranked, first_known, standard_offset
+from riskclass.ranking import Ranked, first_known
+from riskclass.readings import DAY, HOUR, Floats, Mask, standard_offset
 from riskclass.stations import Station
 from riskclass.variables import ALL_POLLUTANTS
 

@@ -72,7 +72,7 @@ def _ingest_if_changed(
     log, signature = project.store.log, signature_of_inputs(project, sources)
     if signature and log.recall(INPUTS).get("settled") == signature:
         return [Ingested(source.label) for source in sources]
-    from riskclass.readings import SUPERSEDED
+    from riskclass.ranking import SUPERSEDED
     from riskclass.service.ingest.files import ingest_files
     from riskclass.service.ingest.former_ids import move_histories
 

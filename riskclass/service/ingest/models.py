@@ -7,7 +7,8 @@ import numpy as np
 
 from riskclass.config.services import IFS, MODELS_SINCE, OpenMeteo
 from riskclass.project import Project
-from riskclass.readings import SUPERSEDED, Series
+from riskclass.ranking import SUPERSEDED
+from riskclass.readings import Series
 from riskclass.service.ingest.result import Ingested
 from riskclass.sources.services.open_meteo import FIRST_FORECAST
 from riskclass.sources.services.reader import Progress

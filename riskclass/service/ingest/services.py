@@ -13,7 +13,8 @@ from riskclass.config.services import Network, OpenMeteo, Service
 from riskclass.errors import BusyError, ConfigError, SourceError, listing
 from riskclass.progress import track
 from riskclass.project import Project
-from riskclass.readings import SUPERSEDED, Series
+from riskclass.ranking import SUPERSEDED
+from riskclass.readings import Series
 from riskclass.service.ingest.models import move_to_source, set_aside_other_models
 from riskclass.service.ingest.result import Ingested
 from riskclass.sources.services.reader import (

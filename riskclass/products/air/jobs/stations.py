@@ -16,7 +16,8 @@ from riskclass.project import Project
 from riskclass.quality.checked import CheckedStation
 from riskclass.quality.network import CLOSE_KM
 from riskclass.quality.summary import Suspect
-from riskclass.readings import Ranked, in_order, latest_issues, rank_series, utc_bounds
+from riskclass.ranking import Ranked, in_order, latest_issues, rank_series
+from riskclass.readings import utc_bounds
 from riskclass.stations import Station
 
 STAND_INS = 5

@@ -10,7 +10,8 @@ import pandas as pd
 from riskclass.geo.sphere import nearest, positions, unit_vectors
 from riskclass.project import Project
 from riskclass.quality.checked import CheckedStation
-from riskclass.readings import merge, rank_series, standard_offset, utc_bounds
+from riskclass.ranking import merge, rank_series
+from riskclass.readings import standard_offset, utc_bounds
 from riskclass.stations import Station
 from riskclass.variables import VARIABLES
 

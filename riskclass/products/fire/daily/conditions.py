@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from riskclass import features
 from riskclass.products.fire.daily.rain import SMALL_GAP
 from riskclass.products.fire.daily.weather import merged, nearest, picked
-from riskclass.readings import DAY, HOUR, Columns, Floats, Mask, Ranked, Seconds
+from riskclass.ranking import Ranked
+from riskclass.readings import DAY, HOUR, Columns, Floats, Mask, Seconds
 
 PEAK_SHARE = 0.8
 """The peak hours are those in which FDI reaches this share of the day's highest."""

@@ -11,7 +11,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from riskclass import readings
+from riskclass import ranking, readings
 from riskclass.config.fire import Blend, Fire
 from riskclass.config.fire_indices import DROUGHT, PARTS, FireIndex, read_as
 from riskclass.features import Status
@@ -42,7 +42,8 @@ from riskclass.products.fire.daily.weather import (
     picked,
     with_gaps_filled,
 )
-from riskclass.readings import DAY, Columns, Mask, Provenance, Ranked
+from riskclass.ranking import Provenance, Ranked
+from riskclass.readings import DAY, Columns, Mask
 from riskclass.stations import Station
 
 _MORE_DANGEROUS = {"temperature": np.fmax, "humidity": np.fmin, "wind_speed": np.fmax}
@@ -201,7 +202,7 @@ class DailyDanger:
             read = np.where(is_too_early, np.nan, own[variable])
             worse = _MORE_DANGEROUS[variable](read, stand_in[variable])
             stand_in[variable] = np.where(
-                own["doubtful"], worse, readings.first_known(read, stand_in[variable])
+                own["doubtful"], worse, ranking.first_known(read, stand_in[variable])
             )
         stand_in["max_temperature"] = np.fmax(stand_in["max_temperature"], own["max_temperature"])
         rows = _either(uses_model, own | in_gaps | stand_in | {"doubtful": own["doubtful"]}, own)

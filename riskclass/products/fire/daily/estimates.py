@@ -14,7 +14,8 @@ from riskclass.products.fire.daily.indices import at_each_reading
 from riskclass.products.fire.daily.rain import SMALL_GAP
 from riskclass.products.fire.daily.scenario import Scenario
 from riskclass.products.fire.daily.summary import CONDITIONS, TABLE, Stream, Summary
-from riskclass.readings import Columns, Mask, first_known
+from riskclass.ranking import first_known
+from riskclass.readings import Columns, Mask
 from riskclass.stations import Station
 
 

@@ -7,7 +7,8 @@ and `rain_missing`, the seconds that nothing covers.
 import numpy as np
 from numpy.typing import NDArray
 
-from riskclass.readings import DAY, HOUR, Columns, Ranked, Seconds, merge, select
+from riskclass.ranking import Ranked, merge
+from riskclass.readings import DAY, HOUR, Columns, Seconds, select
 
 LONGEST_TOTAL = DAY + HOUR
 """A day's total is this long when the clocks go back."""

@@ -38,7 +38,8 @@ from riskclass.products.fire.daily.weather import (
     with_gaps_filled,
 )
 from riskclass.quality.check import AFTERNOON
-from riskclass.readings import DAY, HOUR, Columns, Floats, Provenance, Ranked, Seconds, Times
+from riskclass.ranking import Provenance, Ranked
+from riskclass.readings import DAY, HOUR, Columns, Floats, Seconds, Times
 from riskclass.stations import Station
 
 LAYOUT = 4

@@ -13,20 +13,8 @@ from riskclass import features
 from riskclass.products.fire.daily.conditions import WHOLE_DAY
 from riskclass.products.fire.daily.days import Blank
 from riskclass.products.fire.daily.weather import nearest, picked
-from riskclass.readings import (
-    DAY,
-    EMPTY_SERIES,
-    Columns,
-    Floats,
-    Mask,
-    Ranked,
-    Seconds,
-    first_known,
-    in_season,
-    merge,
-    select,
-    stacked,
-)
+from riskclass.ranking import EMPTY_SERIES, Ranked, first_known, merge
+from riskclass.readings import DAY, Columns, Floats, Mask, Seconds, in_season, select, stacked
 
 WINDS = {"max_wind": "wind_speed_max", "max_gust": "wind_gust_max", "mean_wind": "wind_speed"}
 """The columns that can tell the wind, the best first, and the variable that each is stored as."""

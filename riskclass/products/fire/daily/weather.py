@@ -15,18 +15,8 @@ from pandas.api.extensions import take
 
 from riskclass import features
 from riskclass.products.fire.daily.days import WEATHER_COLUMNS
-from riskclass.readings import (
-    HOUR,
-    Columns,
-    Floats,
-    Mask,
-    Ranked,
-    Seconds,
-    first_known,
-    merge,
-    select,
-    stacked,
-)
+from riskclass.ranking import Ranked, first_known, merge
+from riskclass.readings import HOUR, Columns, Floats, Mask, Seconds, select, stacked
 from riskclass.variables import VARIABLES
 
 SAME_READING = HOUR // 2

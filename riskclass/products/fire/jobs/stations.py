@@ -30,7 +30,8 @@ from riskclass.products.fire.daily.weather import at_ten_metres
 from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.project import Project
 from riskclass.quality.checked import CheckedStation
-from riskclass.readings import Columns, Provenance, Ranked, in_season, latest_issues, rank_series, utc_bounds
+from riskclass.ranking import Provenance, Ranked, latest_issues, rank_series
+from riskclass.readings import Columns, in_season, utc_bounds
 from riskclass.stations import Station
 from riskclass.store import log
 from riskclass.store.cache import StationCache, Tables

@@ -14,7 +14,8 @@ from riskclass.products.fire.daily.danger import DailyDanger
 from riskclass.products.fire.daily.days import Basis, StationDays
 from riskclass.products.fire.daily.summary import LOOKS_BACK, Summary, before, summarise, trimmed
 from riskclass.quality.check import AFTERNOON
-from riskclass.readings import DAY, Floats, Ranked, Times, latest_issues, select, standard_offset
+from riskclass.ranking import Ranked, latest_issues
+from riskclass.readings import DAY, Floats, Times, select, standard_offset
 
 REPLAYED_DAYS = 366
 """Forecasts are replayed one issue at a time, so only for this many of the season's latest days."""
