@@ -48,14 +48,11 @@ def calibrate(project: Project, start: date | None = None, end: date | None = No
 
 
 def _fit(project: Project, start: date | None, end: date | None) -> Diagnostics:
-    old = _latest(project)
+    fire, old = fire_settings(project), _latest(project)
     # Under other settings the old method has no claim to stay.
-    in_use = old.methods if old and old.settings == settings_of(fire_settings(project)) else {}
+    in_use = old.methods if old and old.settings == settings_of(fire) else {}
     stations = weather_stations(project) if project.stations_with(FIRE_WEATHER) else {}
-    history, calibrator = (
-        _history(project, stations, start, end),
-        Calibrator(fire_settings(project), in_use=in_use),
-    )
+    history, calibrator = (_history(project, stations, start, end), Calibrator(fire, in_use=in_use))
     tasks = [
         (group, {each.id: stations[each.id] for each in group.history.stations})
         for group in calibrator.groups(history)
@@ -114,8 +111,8 @@ def calibrate_if_needed(project: Project) -> Report | None:
     if _is_incomplete(project, current) and fire_settings(project).limits.needs_history:
         with suppress(NoDataError):  # A refit that fails leaves the limits in use.
             return _save(best, _fit(best, *current.chosen_period or (None, None))).as_report()
-    if fire_settings(best).index_name != current.index:
-        log.warning(_BETTER_INDEX, current.number, current.index, fire_settings(best).index, current.index)
+    if (better := fire_settings(best).index_name) != current.index:
+        log.warning(_BETTER_INDEX, current.number, current.index, better, current.index)
     return None
 
 
@@ -159,9 +156,10 @@ def _refit(project: Project) -> Diagnostics:
 
 def recalibration(project: Project) -> Job | None:
     """By default once a year, on the first of the month in which the season starts."""
-    if not fire_settings(project).limits.needs_history:
+    fire = fire_settings(project)
+    if not fire.limits.needs_history:
         return None
-    line = project.config.schedule.calibrate or f"0 5 1 {int(fire_settings(project).season[0][:2])} *"
+    line = project.config.schedule.calibrate or f"0 5 1 {int(fire.season[0][:2])} *"
     was_missed = False
     if latest := project.store.calibrations.latest():
         refit = waiting_refit(project, latest["number"])

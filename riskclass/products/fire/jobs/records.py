@@ -21,11 +21,12 @@ log = logging.getLogger(__name__)
 
 
 def fire_record(project: Project, stations: Sequence[Station]) -> FireRecord:
-    assert fire_settings(project).records
+    fire = fire_settings(project)
+    assert fire.records
     return read_fires(
-        fire_settings(project).records,
+        fire.records,
         Places(stations, lambda: project.region),
-        fire_settings(project).map.reach_km,
+        fire.map.reach_km,
     )
 
 
@@ -57,6 +58,6 @@ def _as_listed(project: Project) -> official.OfficialRows:
 
 
 def _official(project: Project) -> OfficialClasses:
-    if fire_settings(project).official is None:
+    if (official := fire_settings(project).official) is None:
         raise ConfigError("This needs the official classes. Give their table or maps under `fire.official`.")
-    return fire_settings(project).official
+    return official

@@ -92,15 +92,13 @@ def _estimated(days: StationDays, first: date, last: date) -> int:
 
 
 def _fires(project: Project, network: Sequence[Station], station: Station | None) -> pd.DataFrame | None:
-    if not fire_settings(project).records:
+    if not (settings := fire_settings(project).records):
         return None
     record = fire_record(project, network)
     wanted = record.covered_stations & [station in (None, each) for each in network]
     if not wanted.any():
         return None
-    fires = record.on(
-        record.covered, fire_settings(project).records.fire_ha, fire_settings(project).records.large_ha
-    )
+    fires = record.on(record.covered, settings.fire_ha, settings.large_ha)
     columns = {
         "count": fires.count[wanted].sum(axis=0),
         "hectares": fires.hectares[wanted].sum(axis=0),
