@@ -5,6 +5,7 @@ The peers check nothing, write one file, and do not wait for the disk.
 
 from compileall import compile_dir
 from pathlib import Path
+from tempfile import mkdtemp
 
 import numpy as np
 import pandas as pd
@@ -55,11 +56,17 @@ def report_against_duckdb(case: str, ours: Usage, duckdb: Usage) -> None:
     report_ceiling(f"{case}, against DuckDB", ratio, 1.5, "times as long", f"{times} ({work})")
 
 
+def set_store_aside(network: Network) -> None:
+    """Just after a store is deleted, ext4 can be slow to make files, which no first ingest meets."""
+    if (store := network.folder / "data").exists():
+        store.rename(Path(mkdtemp(dir=network.folder), "data"))
+
+
 def time_ingest(network: Network) -> tuple[Usage, Usage]:
     """Ours and DuckDB's, once it is sure that both have the same readings."""
     ours, duckdb = [], []
     for _ in range(REPEATS):
-        network.forget()
+        set_store_aside(network)
         ours.append(network.riskclass("ingest"))
         duckdb.append(network.python("-c", DUCKDB))
     copied = pd.read_parquet(network.folder / "duckdb.parquet", columns=["station", "time", "temperature"])
@@ -77,7 +84,7 @@ def one_large_file() -> None:
         ours, duckdb = time_ingest(network)
         rounds = []
         for _ in range(2):
-            network.forget()
+            set_store_aside(network)
             scripts = INGEST_AND_CHECK_SENSORS, BARE_PANDAS, OPEN_THE_CONFIG
             runs = [network.python("-c", script) for script in scripts]
             rounds.append([*runs, network.riskclass("ingest"), network.riskclass("--version")])

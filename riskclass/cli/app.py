@@ -56,6 +56,7 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault(
         "PYDANTIC_DISABLE_PLUGINS", "1"
     )  # It would search every installed package for them.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Then NumPy can reuse what Arrow frees.
     gc.set_threshold(50_000)  # Loading the libraries would otherwise set off hundreds of idle sweeps.
     atexit.register(gc.freeze)  # Spares a last sweep through all that the libraries have loaded.
     try:

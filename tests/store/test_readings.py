@@ -1,3 +1,5 @@
+import errno
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -6,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from riskclass.atomic import write_together
 from riskclass.errors import InputError, RiskclassError
 from riskclass.readings import Series
 from riskclass.store import Store
@@ -139,3 +142,18 @@ def test_readers_during_writes_get_whole_data(tmp_path):
                 versions.add(version)
     writing.result()
     assert len(versions) > 1
+
+
+def test_files_written_together_all_stay_as_they_were_if_one_cannot_be_synced(tmp_path, monkeypatch):
+    paths = [tmp_path / name for name in "abc"]
+    write_together(dict.fromkeys(paths, b"old"))
+    syncs = iter([None])
+
+    def sync_once(_):
+        if next(syncs, "full"):
+            raise OSError(errno.ENOSPC, "")
+
+    monkeypatch.setattr(os, "fsync", sync_once)
+    with pytest.raises(OSError, match=r"No space left.*b'"):
+        write_together(dict.fromkeys(paths, b"new"))
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == dict.fromkeys(paths, b"old")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, islice, pairwise, takewhile
 from pathlib import Path
 from typing import Self
 
@@ -32,7 +32,7 @@ _DECIMAL_COMMA = re.compile(r"(?<!\S)[-+]?\d+,\d+(?!\S)")
 
 def is_aligned(lines: list[str]) -> bool:
     """Whether most lines are numbers parted by spaces and by nothing else."""
-    parted = list(filter(_is_parted, lines))
+    parted = list(islice(filter(_is_parted, lines), (len(lines) + 1) // 2))
     if 2 * len(parted) >= len(lines):
         return False
     data = [line for line in lines if _holds_data(line)]

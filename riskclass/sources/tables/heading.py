@@ -56,7 +56,7 @@ def find_heading(
     head: Sequence[Sequence[str]], expected: Collection[str], settings: TableFormat
 ) -> Heading | None:
     """The header is the first row that is about as full as any, unless another has more expected names."""
-    rows = [list(map(tidy, row)) for row in head]
+    rows = list(map(_tidied, head))
     if not any(map(_size, rows)):
         return None
     if settings.header:
@@ -78,6 +78,11 @@ def find_heading(
         at, *names_under = names_under  # That row was about the logger, or numbered the columns.
     named_by = _rows_of_names(rows, at, names_under, known)
     return _heading(rows, named_by, settings, start=max([at, *under]) + 1)
+
+
+def _tidied(row: Sequence[str]) -> Row:
+    text = "".join(row)
+    return list(map(str.strip if text.isascii() and "\0" not in text else tidy, row))
 
 
 @lru_cache(maxsize=8)
@@ -200,7 +205,8 @@ def _filled(row: Row) -> list[str]:
 
 
 def _is_words(row: Row) -> bool:
-    return not any(map(is_data, row)) and NO_VALUE.isdisjoint(map(str.casefold, _filled(row)))
+    # From the right, where the cells recur and so are remembered.
+    return not any(map(is_data, reversed(row))) and NO_VALUE.isdisjoint(map(str.casefold, _filled(row)))
 
 
 def _count_units(row: Row) -> int:
