@@ -22,6 +22,16 @@ def in_columns(run: Callable[[slice], None], count: int) -> None:
     in_blocks(run, count, max(PAIRS_IN_BLOCK // count, -(-count // (os.cpu_count() or 1))))
 
 
+def in_fours(rows: Ints, keys: Ints) -> Ints:
+    """Rows of the same key, in order and four abreast, padded with -1.
+
+    Memory delivers four rows of a matrix at once in about the time of two in turn.
+    """
+    order, sizes = keys.argsort(kind="stable"), np.unique(keys, return_counts=True)[1]
+    padding = -sizes % 4
+    return np.insert(rows[order], sizes.cumsum().repeat(padding), -1).reshape(-1, 4)
+
+
 def group_sums(values: Floats, labels: Ints, k: int) -> Floats:
     """The column sums of each group's rows; labels count from 0."""
     width = values.shape[1]

@@ -8,6 +8,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from riskclass import cluster
 from riskclass.cluster.methods import hierarchy
+from riskclass.cluster.methods.ward_chain import chained_merges
 
 LINKAGES = ["ward", "average", "complete", "weighted", "centroid", "median"]
 
@@ -34,6 +35,15 @@ def test_ties_fall_alike_with_and_without_the_square_matrix(method, monkeypatch)
     with_matrix = cluster.group(points, method, 2, scale="none").fit.tree
     monkeypatch.setattr(hierarchy, "MOST_ROWS_IN_MATRIX", 0)
     np.testing.assert_array_equal(cluster.group(points, method, 2, scale="none").fit.tree, with_matrix)
+
+
+@pytest.mark.parametrize(("decimals", "is_chained"), [(12, True), (2, False)])
+def test_wards_chain_gives_the_matrixs_tree_and_leaves_ties_to_it(decimals, is_chained, monkeypatch):
+    points = np.random.default_rng(0).normal(1_000, 1, (1_500, 3)).round(decimals)
+    assert (chained_merges(points) is not None) == is_chained
+    found = cluster.group(points, "ward", 2, scale="none")
+    monkeypatch.setattr(hierarchy, "MOST_COLUMNS", 0)
+    np.testing.assert_allclose(found.fit.tree, hierarchy.ward(found.space), rtol=1e-11)
 
 
 def test_no_exchange_improves_pam_when_threads_share_the_columns():

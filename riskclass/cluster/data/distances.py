@@ -32,25 +32,33 @@ def euclidean(x: Floats, y: Floats, terms: Terms, is_squared: bool = False) -> F
     """SciPy's distances, summed in the same order, but several at a time and on all cores."""
     if len(x) * len(y) < PAIRS_IN_BLOCK:
         return np.asarray(cdist(x, y, "sqeuclidean" if is_squared else "euclidean"))
-    padding = (0, 0), (0, -x.shape[1] % 4)
-    rows, columns = np.ascontiguousarray(np.pad(x, padding)), np.ascontiguousarray(np.pad(y, padding).T)
-    found = np.zeros((len(x), len(y)))
+    rows, columns = padded_columns(x), padded_columns(y).T.copy()
+    found, size = np.zeros((len(x), len(y))), PAIRS_IN_BLOCK // len(y) + 1
+    # Between long rows, half of a symmetric matrix is quicker to copy than to measure.
+    is_mirrored = x.shape[1] > 16 and np.array_equal(x, y)
     in_blocks(
-        lambda at: _add_squares(rows[at], columns, is_squared, found[at]),
+        lambda at: add_squares(rows[at], columns, at.start if is_mirrored else 0, is_squared, found[at]),
         len(x),
-        PAIRS_IN_BLOCK // len(y) + 1,
+        size,
     )
+    if is_mirrored:
+        in_blocks(lambda at: _mirror(found, at.start, at.stop), len(x), size)
     return found
 
 
 sqeuclidean = partial(euclidean, is_squared=True)
 
 
+def padded_columns(rows: Floats) -> Floats:
+    """With columns of zeros added, as `add_squares` needs them."""
+    return np.ascontiguousarray(np.pad(rows, ((0, 0), (0, -rows.shape[1] % 4))))
+
+
 @kernel
-def _add_squares(rows: Floats, columns: Floats, is_squared: bool, found: Floats) -> None:
+def add_squares(rows: Floats, columns: Floats, start: int, is_squared: bool, found: Floats) -> None:
     """Four columns at a time, against as many other rows as stay in the processor's cache."""
     width = max(64, 65_536 // len(columns))
-    for first in range(0, found.shape[1], width):
+    for first in range(start, found.shape[1], width):
         last = first + width
         for i in range(len(rows)):
             sums = found[i, first:last]
@@ -63,6 +71,16 @@ def _add_squares(rows: Floats, columns: Floats, is_squared: bool, found: Floats)
             if not is_squared:
                 for j in range(len(sums)):
                     sums[j] = np.sqrt(sums[j])
+
+
+@kernel
+def _mirror(matrix: Floats, first: int, last: int) -> None:
+    """Fill these rows up to column `first`, in tiles that stay in the cache."""
+    for left in range(0, first, 256):
+        for i in range(first, min(last, len(matrix))):
+            row, column = matrix[i, left : min(left + 256, first)], matrix[left:, i]
+            for j in range(len(row)):
+                row[j] = column[j]
 
 
 def minkowski(x: Floats, y: Floats, terms: Terms) -> Floats:

@@ -176,8 +176,9 @@ def scaling(table: Table, scales: list[str]) -> tuple[Floats, Floats]:
         if levels := table.columns[position].levels:
             centre[position], spread[position] = 0, len(levels) - 1
     standard = np.isin(asked, ["standard", "log"]) & (table.ranges > 0)
-    centre[standard] = np.nanmean(values[:, standard], axis=0)
-    spread[standard] = np.nanstd(values[:, standard], axis=0, ddof=1)
+    mean, deviation = (np.nanmean, np.nanstd) if table.gaps.any() else (np.mean, np.std)
+    values = values[:, standard]
+    centre[standard], spread[standard] = mean(values, axis=0), deviation(values, axis=0, ddof=1)
     return centre, np.where(spread > 0, spread, 1)
 
 

@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
-from riskclass.cluster.arrays import Flags, Floats, Ints
+from riskclass.cluster.arrays import PAIRS_IN_BLOCK, Flags, Floats, Ints
 from riskclass.cluster.data.space import MOST_ROWS_IN_MATRIX, Space
 from riskclass.cluster.methods.lance_williams import (
     AVERAGE,
@@ -25,6 +25,7 @@ from riskclass.cluster.methods.lance_williams import (
     join,
     merges_of,
 )
+from riskclass.cluster.methods.ward_chain import MOST_COLUMNS, chained_merges
 from riskclass.compiled import kernel
 
 
@@ -60,7 +61,9 @@ def _prim(matrix: Floats, edges: Floats) -> None:
 def _by_recurrence(recurrence: int, space: Space) -> Floats:
     on_squares = recurrence in (WARD, CENTROID, MEDIAN)
     squared = on_squares and not space.is_squared
-    if len(space) <= MOST_ROWS_IN_MATRIX:
+    if recurrence == WARD and (merges := _chained(space)) is not None:
+        tree = _as_linkage(merges)
+    elif len(space) <= MOST_ROWS_IN_MATRIX:
         tree = _as_linkage(merges_of(space.matrix, squared, recurrence))
     else:
         costs = space.condensed()
@@ -68,6 +71,13 @@ def _by_recurrence(recurrence: int, space: Space) -> Floats:
     if on_squares:
         tree[:, 2] = np.sqrt(np.maximum(tree[:, 2], 0))
     return tree
+
+
+def _chained(space: Space) -> Floats | None:
+    is_euclidean = space.metric and space.metric.entry.implementation in ("euclidean", "sqeuclidean")
+    if not is_euclidean or space.points is None or len(space) ** 2 < PAIRS_IN_BLOCK:
+        return None
+    return chained_merges(space.points) if space.points.shape[1] <= MOST_COLUMNS else None
 
 
 complete = partial(_by_recurrence, COMPLETE)

@@ -25,7 +25,7 @@ class _Groups(NamedTuple):
     recurrence: int
     rows: Floats
     row_of: Ints
-    seen: Ints  # how many merges each group's row reflects
+    seen: Ints  # how many merges there had been when each group's row was written
     sizes: Floats
     pairs: Ints  # for each merge, the two groups
     terms: Floats  # and their sizes and cost
@@ -42,7 +42,7 @@ def merges_of(matrix: Floats, squared: bool, recurrence: int) -> Floats:
         matrix,
         squared,
         recurrence,
-        rows=np.zeros((count // 2 + 2, count)),
+        rows=np.empty((count // 2, count)),
         row_of=np.full(count, _NO_ROW),
         seen=np.zeros(count, dtype=int),
         sizes=np.ones(count),
@@ -81,26 +81,29 @@ def _joined(recurrence: int, x: float, y: float, m: float, n: float, apart: floa
 def _merge_all(groups: _Groups, nearest: Ints, least: Floats, free: Ints) -> None:
     """`nearest` is each group's cheapest later partner. If it is stale, `least` is only a lower bound."""
     start: Any = np.int64(0)  # For a literal, Numba would compile the callee once more.
-    taken = np.int64(0)  # The rows from free[taken] on are spare.
+    taken = 0  # The rows from free[taken] on are spare.
+    costs, to_b, row_of = np.zeros(len(least)), np.zeros(len(least)), groups.row_of
     for step in range(len(groups.pairs)):
         a = first_least(least)
         while nearest[a] == _STALE:
-            later = groups.rows[_updated_row(groups, a, step, free[taken], a)][a + 1 :]
-            best = first_least(later)
-            nearest[a], least[a] = a + 1 + best, later[best]
+            _replay(groups, a, step, a, costs)
+            nearest[a] = a + 1 + first_least(costs[a + 1 :])
+            least[a] = costs[nearest[a]]
             a = first_least(least)
-        b, apart = nearest[a], least[a]
-        row_a = _updated_row(groups, a, step, free[taken], start)
-        taken += groups.row_of[a] == _NO_ROW
-        row_b = _updated_row(groups, b, step, free[taken], start)
-        if groups.row_of[b] != _NO_ROW:
-            taken -= 1
-            free[taken] = row_b
-        costs, m, n = groups.rows[row_a], groups.sizes[a], groups.sizes[b]
-        join(groups.recurrence, costs, groups.rows[row_b], m, n, apart, groups.sizes)
+        b = nearest[a]
+        m, n, apart = groups.sizes[a], groups.sizes[b], least[a]
+        _replay(groups, a, step, start, costs)
+        _replay(groups, b, step, start, to_b)
+        join(groups.recurrence, costs, to_b, m, n, apart, groups.sizes)
+        for group in (b, a):
+            if row_of[group] != _NO_ROW:
+                taken -= 1
+                free[taken] = row_of[group]
+        row_of[a], taken = free[taken], taken + 1
+        _copy(costs, False, groups.rows[row_of[a]])
         groups.pairs[step, 0], groups.pairs[step, 1] = a, b
         groups.terms[step, 0], groups.terms[step, 1], groups.terms[step, 2] = m, n, apart
-        groups.row_of[a], groups.seen[a], groups.sizes[a] = row_a, step + 1, m + n
+        groups.seen[a], groups.sizes[a] = step + 1, m + n
         for other in range(b):
             nearest[other] = _STALE if nearest[other] == b else nearest[other]
         for other in range(a):
@@ -112,23 +115,23 @@ def _merge_all(groups: _Groups, nearest: Ints, least: Floats, free: Ints) -> Non
 
 
 @kernel
-def _updated_row(groups: _Groups, group: int, step: int, spare: int, first: int) -> int:
-    """Which row now holds the group's costs from `first` on: its own or, for a group of one, the spare."""
-    row = spare if groups.row_of[group] == _NO_ROW else groups.row_of[group]
-    costs, size, recurrence = groups.rows[row], groups.sizes[group], groups.recurrence
+def _replay(groups: _Groups, group: int, step: int, first: int, costs: Floats) -> None:
+    """The group's present costs from `first` on. The replay jumps about, so it needs a copy in the cache."""
+    row, size, recurrence = groups.row_of[group], groups.sizes[group], groups.recurrence
+    written = groups.matrix[group, first:] if row == _NO_ROW else groups.rows[row, first:]
+    _copy(written, groups.squared and row == _NO_ROW, costs[first:])
+    costs[group] = np.inf
     pairs, terms = groups.pairs[groups.seen[group] : step], groups.terms[groups.seen[group] : step]
-    if row == spare:
-        distances, wanted, squared = groups.matrix[group, first:], costs[first:], groups.squared
-        for at in range(len(wanted)):
-            wanted[at] = distances[at] ** 2 if squared else distances[at]
-        costs[group] = np.inf
-    else:
-        groups.seen[group] = step
     for at in range(len(pairs)):
         a, b = pairs[at, 0], pairs[at, 1]
         costs[a] = _joined(recurrence, costs[a], costs[b], terms[at, 0], terms[at, 1], terms[at, 2], size)
         costs[b] = np.inf
-    return int(row)
+
+
+@kernel
+def _copy(values: Floats, squared: bool, target: Floats) -> None:
+    for at in range(len(values)):
+        target[at] = values[at] ** 2 if squared else values[at]
 
 
 @kernel

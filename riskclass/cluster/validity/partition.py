@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from riskclass.cluster.arrays import Floats, Ints, group_means, group_sums, in_columns
+from riskclass.cluster.arrays import Floats, Ints, group_means, group_sums, in_columns, in_fours
 from riskclass.cluster.data.space import Space, UndefinedError
 from riskclass.cluster.methods import NOISE, Fit
 from riskclass.compiled import kernel
@@ -20,8 +20,8 @@ class Pairs:
     """What the distances tell about the groups. On a large table, over a sample of rows."""
 
     def __init__(self, matrix: Floats, rows: Ints, labels: Ints, k: int) -> None:
-        sums = np.zeros((k, len(rows)))
-        in_columns(lambda at: _add_by_group(matrix, at.start, at.stop, labels, sums), len(rows))
+        sums, fours = np.zeros((k, len(rows))), in_fours(np.arange(len(rows)), labels)
+        in_columns(lambda at: _add_by_group(matrix, fours, at.start, at.stop, labels, sums), len(rows))
         self.matrix, self.rows, self.labels, self.sizes = (
             matrix,
             rows,
@@ -152,11 +152,17 @@ def silhouette_widths(sums: Floats, labels: Ints, sizes: Ints) -> tuple[Floats, 
 
 
 @kernel
-def _add_by_group(matrix: Floats, first: int, last: int, labels: Ints, sums: Floats) -> None:
-    for i in range(len(matrix)):
-        distances, total = matrix[i, first:last], sums[labels[i], first:last]
-        for j in range(len(distances)):
-            total[j] += distances[j]
+def _add_by_group(matrix: Floats, fours: Ints, first: int, last: int, labels: Ints, sums: Floats) -> None:
+    for a, b, c, d in fours:
+        w, x, y, z = (
+            matrix[a, first:last],
+            matrix[b, first:last],
+            matrix[c, first:last],
+            matrix[d, first:last],
+        )
+        total = sums[labels[a], first:last]
+        for j in range(len(total)):
+            total[j] = total[j] + w[j] + x[j] * (b >= 0) + y[j] * (c >= 0) + z[j] * (d >= 0)
 
 
 @kernel
