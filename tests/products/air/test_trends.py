@@ -11,7 +11,7 @@ from scipy.signal import lfilter
 
 from riskclass.products.air.profiles import profiles, roses
 from riskclass.products.air.trends.normalising import daily_weather, normalise
-from riskclass.products.air.trends.slopes import monthly_means, trend_of
+from riskclass.products.air.trends.slopes import covered_months, trend_of
 from tests.support.air import project_with, series
 from tests.support.commands import riskclass
 from tests.support.pdf import text_of
@@ -45,7 +45,7 @@ def marylebone(shared_data):
 @pytest.mark.parametrize("pollutant", OPENAIR_SLOPES)
 def test_slopes_agree_with_openair(marylebone, pollutant):
     days = marylebone[pollutant].resample("D")
-    trend = trend_of(monthly_means(days.mean().where(days.count() >= 18)))
+    trend = trend_of(covered_months(days.mean().where(days.count() >= 18)))
     slope, low, high = OPENAIR_SLOPES[pollutant]
     assert trend.slope == pytest.approx(slope, abs=0.15 * (high - low))
     if pollutant == "o3":
@@ -63,7 +63,7 @@ def months(values):
     return pd.Series(values, pd.date_range("2010-01", periods=len(values), freq="MS"))
 
 
-@pytest.mark.parametrize(("count", "memory"), [(48, 0.0), (60, 0.6), (120, 0.3), (120, 0.8)])
+@pytest.mark.parametrize(("count", "memory"), [(24, 0.6), (48, 0.0), (120, 0.8)])
 def test_intervals_cover_a_known_trend_95_times_in_100(count, memory):
     random, years = np.random.default_rng(count), np.arange(count) / 12
     noise = lfilter([1], [1, -memory], random.normal(size=(300, count + 50)))[:, 50:]
@@ -81,8 +81,8 @@ def test_neither_the_seasons_nor_gaps_bend_a_straight_line(slope, phase, gaps):
 def test_two_years_are_needed_and_a_thin_month_is_left_out():
     assert trend_of(months(np.arange(23.0))) is None
     daily = pd.Series(1.0, pd.date_range("2020-01-01", "2020-04-03"))
-    assert monthly_means(daily).index.month.tolist() == [1, 2, 3]
-    assert len(monthly_means(daily[:-3][::6])) == 3
+    assert covered_months(daily).index.month.tolist() == [1, 2, 3]
+    assert len(covered_months(daily[:-3][::6])) == 3
 
 
 def made_up_air(seed, step=0.7):
@@ -138,6 +138,9 @@ def test_the_command_uses_the_nearest_weather_and_no_excluded_reading(tmp_path):
     assert found["measured_slope"] < found["slope"] < found["interval"][1]
     assert document["too_short"] == [{"station": "C", "pollutant": "no2"}]
     assert "The weather is from Beta" in text_of(document["files"][0])
+
+    narrowed = riskclass("trends", "--normalise", "--station", "A", "--json", "-c", config).json
+    assert not set(narrowed["files"]) & set(document["files"])
 
     short = riskclass("trends", "--station", "gamma", "-c", config)
     assert (short.status, "A trend needs 24 months" in short.err) == (1, True)

@@ -7,7 +7,7 @@ from functools import partial
 
 import pandas as pd
 
-from riskclass.atomic import write_json
+from riskclass.atomic import safe_name, write_json
 from riskclass.errors import NoDataError, from_until
 from riskclass.i18n import speaking
 from riskclass.products.air.jobs.stations import AirStation, air_settings, air_stations, days_held
@@ -55,7 +55,11 @@ def report_trends(
 
     found, config = find_trends(project, selection, pollutants, normalise), project.config
     fitted = [one for one in found if one.trend]
-    stem = config.reports / "trends" / ("normalised" if normalise else "trends")
+    name = "normalised" if normalise else "trends"
+    # A look at a part of the network must not replace the report on all of it.
+    period = [f"{word} {day}" for word, day in (("from", selection.start), ("to", selection.end)) if day]
+    part = " ".join([*(selection.stations or ()), *(pollutants or ()), *period])
+    stem = config.reports / "trends" / (f"{name}-{safe_name(part)}" if part else name)
     pdf, table, data = files = [stem.with_suffix(suffix) for suffix in (".pdf", ".csv", ".json")]
     with speaking(config.language):
         place = project.place_name([one.station for one in fitted])

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from riskclass.i18n import N_, Note
-from riskclass.products.air.trends.slopes import LEAST_MONTHS, Trend, monthly_means, trend_of
+from riskclass.products.air.trends.slopes import LEAST_MONTHS, Trend, covered_months, trend_of
 from riskclass.stations import Station
 
 TOO_SHORT = Note(N_("it has under {months} months of data"), {"months": LEAST_MONTHS})
@@ -66,4 +66,4 @@ class SeriesTrend:
 
 
 def as_measured(station: Station, pollutant: str, daily: pd.Series) -> SeriesTrend:
-    return SeriesTrend(station, pollutant, trend_of(monthly_means(daily)))
+    return SeriesTrend(station, pollutant, trend_of(covered_months(daily)))
