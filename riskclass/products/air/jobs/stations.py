@@ -35,17 +35,22 @@ class AirStation:
     checked: CheckedStation
 
     def measured(self, first: date, last: date) -> Records:
-        measured, _modelled = self._read(self.pollutants, first, last)
-        return self._records(measured, self.pollutants, first, last)
+        return self.periods([(first, last)])[0]
+
+    def periods(self, spans: Sequence[tuple[date, date]]) -> list[Records]:
+        """The measurements from each first day to its last, in one reading of the store."""
+        if not spans or not self.pollutants:
+            return [{} for _span in spans]
+        measured, _modelled = self._read(min(first for first, _ in spans), max(last for _, last in spans))
+        held = {
+            span: make_records(measured, self.pollutants, self.station, *span, self.faults(*span))
+            for span in set(spans)
+        }
+        return [held[span] for span in spans]
 
     def years(self, years: Collection[int], pollutants: Collection[str]) -> dict[int, Records]:
-        """From measurements alone, in one reading of the store."""
-        if not years or not pollutants:
-            return {}
-        measured, _modelled = self._read(pollutants, date(min(years), 1, 1), date(max(years), 12, 31))
-        return {
-            year: self._records(measured, pollutants, date(year, 1, 1), date(year, 12, 31)) for year in years
-        }
+        spans = [(date(year, 1, 1), date(year, 12, 31)) for year in years]
+        return dict(zip(years, replace(self, pollutants=pollutants).periods(spans), strict=True))
 
     def week(self, day: date) -> StationWeek:
         week = StationWeek(
@@ -79,7 +84,7 @@ class AirStation:
 
     def _models(self, first: date, last: date) -> dict[str, list[Record]]:
         """For each pollutant, a record from each source's archive and latest forecasts, in their order."""
-        _measured, archives = self._read(self.pollutants, first, last)
+        _measured, archives = self._read(first, last)
         forecasts = self.checked.forecasts(self.pollutants, *span_to_read(self.station, first, last))
         ranked = in_order(archives | latest_issues(rank_series(forecasts)), self.preference)
         found = defaultdict(list)
@@ -88,13 +93,10 @@ class AirStation:
                 found[name].append(record)
         return found
 
-    def _records(self, measured: Ranked, pollutants: Collection[str], first: date, last: date) -> Records:
-        return make_records(measured, pollutants, self.station, first, last, self.faults(first, last))
-
-    def _read(self, pollutants: Collection[str], first: date, last: date) -> tuple[Ranked, Ranked]:
+    def _read(self, first: date, last: date) -> tuple[Ranked, Ranked]:
         """The measured series, and the models' archives."""
         span = span_to_read(self.station, first, last)
-        readings = self.checked.table(pollutants, *span)
+        readings = self.checked.table(self.pollutants, *span)
         ranked = rank_series(readings, self.preference)
         measured = {key: series for key, series in ranked.items() if key.source not in self.models}
         return measured, {key: series for key, series in ranked.items() if key not in measured}

@@ -1,11 +1,11 @@
 """The air summary of a month or a year."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache, partial
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from riskclass.errors import NoDataError
@@ -30,6 +30,12 @@ _SCHEDULE_SPAN = timedelta(120)
 """A month has too few samples to tell a sampler's schedule by."""
 
 
+class _Read(NamedTuple):
+    so_far: Records
+    period: Records
+    particles: dict[str, pd.Series]
+
+
 def summarise_air(project: Project, request: SummaryRequest) -> Report:
     summary, config = air_summary(project, request), project.config
     stations = list({one.station.id: one.station for one in summary.instruments}.values())
@@ -40,10 +46,12 @@ def summarise_air(project: Project, request: SummaryRequest) -> Report:
 def air_summary(project: Project, request: SummaryRequest) -> AirSummary:
     period, air, network = request.period, air_settings(project), air_stations(project)
     new_year, last = date(period.year, 1, 1), min(period.last, project.today() - timedelta(1))
-    chosen = [one for one in network if request.station in (None, one.station) and period.first <= last]
-    stations = {one.station.id: one.station for one in chosen}
-    read = list(spread(partial(_read, new_year, period.first, last), chosen, f"Reading {period}"))
-    if not any(record.capture for _year, own in read for record in own.values()):
+    network = network if period.first <= last else []
+    stations = {one.station.id: one.station for one in network if request.station in (None, one.station)}
+    work = partial(_read, set(stations), new_year, period.first, last)
+    everywhere = list(spread(work, network, f"Reading {period}"))
+    read = [own for one, own in zip(network, everywhere, strict=True) if one.station.id in stations]
+    if not any(record.capture for own in read for record in own.period.values()):
         held = days_held(project, air.pollutants)
         advice = "Its measurements span {} to {}.".format(*held) if held else "Run `riskclass ingest` first."
         at = f" at {request.station.name}" if request.station else ""
@@ -51,16 +59,16 @@ def air_summary(project: Project, request: SummaryRequest) -> AirSummary:
 
     judged: Compliance | None = None
     if last == date(period.year, 12, 31):
-        year = {name: so_far for name, (so_far, _own) in zip(stations, read, strict=True)}
+        year = {name: own.so_far for name, own in zip(stations, read, strict=True)}
         judged = compliance(project, NetworkYear(period.year, stations, year))
     standard = (limits := limits_for(air, period.year))[0].standard
     in_force = [limit for limit in limits if limit.standard == standard]
-    episodes = _episodes(network, new_year, last)
+    episodes = _episodes([own.particles for own in everywhere], new_year, last)
     assessments = judged.assessments if judged else []
     instruments = [
         one
-        for station, (so_far, own) in zip(stations.values(), read, strict=True)
-        for one in instruments_of(station, so_far, own, in_force, assessments, episodes or [])
+        for station, own in zip(stations.values(), read, strict=True)
+        for one in instruments_of(station, own.so_far, own.period, in_force, assessments, episodes or [])
     ]
     pollutants = by_pollutant(instruments, in_force)
     episodes = episodes and [one for one in episodes if one.days[-1] >= period.first]
@@ -69,33 +77,24 @@ def air_summary(project: Project, request: SummaryRequest) -> AirSummary:
     return AirSummary(period, last, request.station, standard, pollutants, judged, episodes, events, winds)
 
 
-def _read(new_year: date, first: date, last: date, stored: AirStation) -> tuple[Records, Records]:
-    so_far = stored.measured(new_year, last)
-    period = so_far if first == new_year else stored.measured(first, last)
-    samplers = [name for name, one in period.items() if one.capture and np.isnan(one.hourly).all()]
-    if samplers and last - first < _SCHEDULE_SPAN:
-        longer = replace(stored, pollutants=samplers).measured(last - _SCHEDULE_SPAN, last)
-        period = period | {name: replace(period[name], schedule=one.interval) for name, one in longer.items()}
-    return so_far, period
+def _read(chosen: Collection[str], new_year: date, first: date, last: date, stored: AirStation) -> _Read:
+    """Episodes need every station's particles, and the days around the year for the usual level."""
+    if stored.station.id not in chosen:
+        stored = replace(stored, pollutants=[name for name in stored.pollutants if name in LEAST_RISE])
+    margin, sampled_from = timedelta(USUAL_DAYS // 2), min(first, last - _SCHEDULE_SPAN)
+    spans = [(new_year, last), (first, last), (sampled_from, last), (new_year - margin, last + margin)]
+    so_far, period, longer, around = stored.periods(spans)
+    period = {name: replace(one, schedule=longer.get(name, one).interval) for name, one in period.items()}
+    return _Read(so_far, period, {name: daily_series(around[name]) for name in LEAST_RISE if name in around})
 
 
-def _episodes(network: Sequence[AirStation], first: date, last: date) -> list[Episode] | None:
-    """The days before and after the year count towards the usual level at its ends."""
-    margin = timedelta(USUAL_DAYS // 2)
-    read = spread(partial(_particles, first - margin, last + margin), network, "Episodes")
-    by_station = list(read)
+def _episodes(by_station: Sequence[dict[str, pd.Series]], first: date, last: date) -> list[Episode] | None:
     daily = {
         name: pd.concat(columns, axis=1)
         for name in LEAST_RISE
         if (columns := [own[name] for own in by_station if name in own])
     }
     return find_episodes(daily, first, last)
-
-
-def _particles(first: date, last: date, stored: AirStation) -> dict[str, pd.Series]:
-    pollutants = [name for name in stored.pollutants if name in LEAST_RISE]
-    records = replace(stored, pollutants=pollutants).measured(first, last) if pollutants else {}
-    return {name: daily_series(record) for name, record in records.items()}
 
 
 def _winds(
