@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from riskclass.errors import NoDataError
-from riskclass.products.air.jobs.publish import LACKING_FILE, last_air_day, publish_air
+from riskclass.products.air.jobs.publish import last_air_day, publish_air
 from riskclass.readings import HOUR
 from riskclass.render.palette import NO_DATA
 from riskclass.service.site import refresh_site
@@ -32,7 +32,7 @@ def test_every_product_tells_measured_modelled_and_unknown_apart(tmp_path):
     project = project_with(tmp_path, readings, "looks: {watermark: exercise}")
     products = publish_air(project, DAY)
     folder = project.folder_of(DAY)
-    assert set(folder.iterdir()) == {*products.files, folder / LACKING_FILE}
+    assert set(folder.iterdir()) == set(products.files)
 
     features = json.loads((folder / "air.geojson").read_bytes())["features"]
     found = [

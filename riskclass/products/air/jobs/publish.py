@@ -16,9 +16,6 @@ from riskclass.products.interface import DayMap
 from riskclass.project import Project
 from riskclass.workers import spread
 
-LACKING_FILE = ".air-lacking.json"
-"""For the site: each station's `StationAir.lacking`, which the published files give only as text."""
-
 
 def publish_air(project: Project, day: date) -> DayMap:
     """Write the day's products into its folder, in the current language."""
@@ -42,7 +39,6 @@ def publish_air(project: Project, day: date) -> DayMap:
     sheet.save(picture)
     write_pdf(air_bulletin(air, title, imprint, sheet.map_alone()), bulletin)
     write_air_geojson(air, imprint, points)
-    write_json(folder / LACKING_FILE, {one.station.id: one.lacking for one in air.stations})
     write_json(digest, summary)
     return DayMap("air", day, files, summary)
 

@@ -6,10 +6,8 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from riskclass.atomic import read_json
 from riskclass.i18n import _
 from riskclass.products.air.index import index_for
-from riskclass.products.air.jobs.publish import LACKING_FILE
 from riskclass.products.air.jobs.stations import AirStation, air_settings, air_stations
 from riskclass.products.air.limits import Limit, limits_for, thresholds_on
 from riskclass.products.air.report.site import air_chart, air_issue
@@ -27,7 +25,7 @@ def air_section(project: Project, current: Current) -> Section | None:
         return None
     drawing = drawing_around(project.region, list(chain.from_iterable(points)))
     issues = [
-        air_issue(one, its, read_json(project.folder_of(one.day) / LACKING_FILE), drawing, current.zone)
+        air_issue(one, its, drawing, current.zone)
         for one, its in zip(current.days, points, strict=True)
         if its
     ]

@@ -39,10 +39,7 @@ def band_levels(index: Index) -> list[Level]:
     return [Level(number, band.colour, _(band.name)) for number, band in enumerate(wording_of(index).bands)]
 
 
-def air_issue(
-    published: PublishedDay, points: list[Summary], lacking: Summary, drawing: Drawing, zone: tzinfo
-) -> Issue:
-    """`lacking` has, by station, the groups of pollutants that its index needed and did not get."""
+def air_issue(published: PublishedDay, points: list[Summary], drawing: Drawing, zone: tzinfo) -> Issue:
     summary = published.summary
     index = INDICES[summary.get("scale", "european")]
     faults: dict[str, list[str]] = {point["station"]: [] for point in points}
@@ -58,10 +55,7 @@ def air_issue(
         f"{format_day(published.day)} · {summary['basis']}",
         summary["headline"],
         band_levels(index)[::-1],
-        [
-            _station(index, one, lacking.get(one["station"], []), faults[one["station"]], episodes, drawing)
-            for one in points
-        ],
+        [_station(index, one, faults[one["station"]], episodes, drawing) for one in points],
         published.files,
         level=summary["index"] or 0,
         warnings=_exceeded(episodes, points),
@@ -137,7 +131,6 @@ def _limit_text(limit: Limit, year: int, count: int, measured: int) -> str:
 def _station(
     index: Index,
     point: Summary,
-    lacking: list[list[str]],
     faults: list[str],
     episodes: Sequence[Summary],
     drawing: Drawing,
@@ -151,12 +144,12 @@ def _station(
         else "?"
     )
     where = drawing.locate(point["lon"], point["lat"])
-    facts = [*_exceeded(episodes, [point]), *_facts(index, point, lacking), *faults]
+    facts = [*_exceeded(episodes, [point]), *_facts(index, point), *faults]
     name, cause, advice = point["name"], point["pollutant"], _(wording_of(index).bands[band].advice)
     return Place("station", point["station"], name, where, band, mark, point["band"], facts, cause, advice)
 
 
-def _facts(index: Index, point: Summary, lacking: list[list[str]]) -> Iterator[str]:
+def _facts(index: Index, point: Summary) -> Iterator[str]:
     if point["pollutant"]:
         yield _("The pollutant responsible is {pollutant}.").format(pollutant=labels([point["pollutant"]]))
     if point.get("estimated"):
@@ -165,8 +158,8 @@ def _facts(index: Index, point: Summary, lacking: list[list[str]]) -> Iterator[s
     peaks = [(labels([name]), concentration(one, point[name]), one.unit) for name, one in scales.items()]
     if peaks:
         yield _("Highest values: {values}.").format(values=", ".join(map("\N{NO-BREAK SPACE}".join, peaks)))
-    if lacking:
-        groups = [labels(group, "/") for group in lacking]
+    if lacking := point["lacking"]:
+        groups = [labels(group.split("/"), "/") for group in lacking.split(", ")]
         yield _("Missing, wholly or in part: {pollutants}.").format(pollutants=", ".join(groups))
     if point["basis"] in ("model", "mixed"):
         yield _("From a model, wholly or in part")
