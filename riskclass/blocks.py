@@ -8,6 +8,13 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
+MAX_THREADS = 4
+"""In a container, `cpu_count` is the host's."""
+
+
+def cores() -> int:
+    return min(os.cpu_count() or 1, MAX_THREADS)
+
 
 def blocks_of(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     rest = iter(items)
@@ -21,5 +28,5 @@ def in_blocks(run: Callable[[slice], None], count: int, size: int) -> None:
     if len(blocks) == 1:
         run(blocks[0])
     else:
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(cores()) as pool:
             list(pool.map(run, blocks))

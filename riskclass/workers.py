@@ -1,6 +1,5 @@
 """Where independent pieces of a job run: on this machine's threads or processes, or on a Dask cluster."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,7 @@ from operator import length_hint
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from riskclass.blocks import blocks_of
+from riskclass.blocks import blocks_of, cores
 from riskclass.errors import InputError
 from riskclass.i18n import Language, language, speaking
 from riskclass.progress import track
@@ -19,7 +18,6 @@ from riskclass.progress import track
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-MAX_THREADS = 4
 TASKS_PER_THREAD = 4
 """How far work runs ahead of the results that have been taken, which bounds memory."""
 LARGEST_BLOCK = 16
@@ -57,7 +55,7 @@ def on_processes(module: str) -> Iterator[None]:
     """
     from riskclass.processes import ProcessPool, helper_processes
 
-    count = _cores() - 1
+    count = cores() - 1
     with (
         helper_processes(count) as helpers,
         closing(ProcessPool(helpers, count, module)) as pool,
@@ -77,11 +75,7 @@ def _working_on(pool: Pool) -> Iterator[None]:
 
 def capacity() -> int:
     """How many pieces of work can be under way at once."""
-    return cluster.threads if (cluster := _cluster.get()) else _cores()
-
-
-def _cores() -> int:
-    return min(os.cpu_count() or 1, MAX_THREADS)
+    return cluster.threads if (cluster := _cluster.get()) else cores()
 
 
 def spread(
@@ -98,7 +92,7 @@ def spread(
     Work that `waits_for_disk` gets more threads than there are cores, so that those stay busy.
     """
     count = total or length_hint(items)
-    threads = _cores() * (2 if waits_for_disk else 1)
+    threads = cores() * (2 if waits_for_disk else 1)
     return track(_results(work, items, count, threads), description, count)
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 DEFAULT_CONFIG = Path("riskclass.yaml")
 DONE_IN_PART = 3
+FIRST_YEAR, LAST_YEAR = 1800, 2200
 
 
 def _parse_day(text: str) -> date:
@@ -24,9 +25,13 @@ def _parse_day(text: str) -> date:
         day = date.fromisoformat(text)
     except ValueError:
         raise typer.BadParameter(f"'{text}' is not a date such as 2024-08-11 (year-month-day).") from None
-    if not 1800 <= day.year <= 2200:
-        raise typer.BadParameter(f"{day} is not between the years 1800 and 2200.")
+    check_year(day, text)
     return day
+
+
+def check_year(day: date, text: str) -> None:
+    if not FIRST_YEAR <= day.year <= LAST_YEAR:
+        raise typer.BadParameter(f"{text} is not between the years {FIRST_YEAR} and {LAST_YEAR}.")
 
 
 def day_option(flag: str, help_text: str) -> Any:

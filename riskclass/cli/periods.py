@@ -8,12 +8,15 @@ import typer
 from riskclass.cli.common import (
     DEFAULT_CONFIG,
     DONE_IN_PART,
+    FIRST_YEAR,
+    LAST_YEAR,
     ConfigOption,
     FromOption,
     JsonOption,
     SchedulerOption,
     ToOption,
     check_order,
+    check_year,
     emit,
     working_on,
 )
@@ -30,8 +33,7 @@ def _parse_month(text: str) -> ReportPeriod:
         first = datetime.strptime(text, "%Y-%m")
     except ValueError:
         raise typer.BadParameter(f"'{text}' is not a month such as 2024-08 (year-month).") from None
-    if not 1800 <= first.year <= 2200:
-        raise typer.BadParameter(f"{text} is not between the years 1800 and 2200.")
+    check_year(first, text)
     return ReportPeriod(first.year, first.month)
 
 
@@ -45,7 +47,9 @@ def _parse_pollutant(text: str) -> str:
 def summary(
     year: Annotated[
         int | None,
-        typer.Option(min=1800, max=2200, metavar="Y", help="A year; for fire, the season that begins in it."),
+        typer.Option(
+            min=FIRST_YEAR, max=LAST_YEAR, metavar="Y", help="A year; for fire, the season that begins in it."
+        ),
     ] = None,
     month: Annotated[
         ReportPeriod | None,

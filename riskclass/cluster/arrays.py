@@ -1,13 +1,12 @@
 """Array types, and the few operations that methods and indices share."""
 
-import os
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from riskclass.blocks import in_blocks
+from riskclass.blocks import cores, in_blocks
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -19,7 +18,7 @@ PAIRS_IN_BLOCK = 2_000_000
 
 def in_columns(run: Callable[[slice], None], count: int) -> None:
     """Share a square matrix's columns among the cores. Each column is still summed in order."""
-    in_blocks(run, count, max(PAIRS_IN_BLOCK // count, -(-count // (os.cpu_count() or 1))))
+    in_blocks(run, count, max(PAIRS_IN_BLOCK // count, -(-count // cores())))
 
 
 def in_fours(rows: Ints, keys: Ints) -> Ints:

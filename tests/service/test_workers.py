@@ -14,6 +14,7 @@ import pytest
 from distributed import Client, get_task_stream
 from pypdf import PdfReader
 
+from riskclass.blocks import MAX_THREADS
 from riskclass.errors import RiskclassError, describe
 from riskclass.i18n import language, speaking
 from riskclass.processes import ProcessPool, helper_processes
@@ -24,7 +25,7 @@ from riskclass.sample.weather import weather
 from riskclass.service.daemon.child import with_cluster
 from riskclass.service.ingest.job import ingest
 from riskclass.service.publish import publish
-from riskclass.workers import MAX_THREADS, TASKS_PER_THREAD, on_cluster, spread
+from riskclass.workers import TASKS_PER_THREAD, on_cluster, spread
 from tests.support.commands import riskclass
 from tests.support.dask_cluster import running
 from tests.support.drawing import blank_charts

@@ -95,8 +95,8 @@ def descriptive_columns(stations: Mapping[str, Station], names: Sequence[str]) -
 def profile(network: NetworkYear, pollutant: str) -> pd.DataFrame:
     """Each station's mean at the `HOURS` of the day and on the `WEEKDAYS`."""
     daily = network.daily(pollutant)
-    by_hour = _mean_of_present(network.hourly(pollutant).to_numpy().reshape(len(daily), -1, 24))
-    by_weekday = [_mean_of_present(daily.to_numpy()[:, daily.columns.day_of_week == day]) for day in range(7)]
+    by_hour = mean_of_present(network.hourly(pollutant).to_numpy().reshape(len(daily), -1, 24))
+    by_weekday = [mean_of_present(daily.to_numpy()[:, daily.columns.day_of_week == day]) for day in range(7)]
     return pd.DataFrame(np.column_stack([by_hour, *by_weekday]), daily.index, HOURS + WEEKDAYS)
 
 
@@ -118,7 +118,7 @@ def similarity(table: pd.DataFrame) -> Similarity:
     return Similarity(*(pd.DataFrame(pairs, table.index, table.index) for pairs in (correlation, difference)))
 
 
-def _mean_of_present(values: Floats) -> Floats:
+def mean_of_present(values: Floats) -> Floats:
     """As `np.nanmean` along the second axis, without its warning for a station that has nothing."""
     count = np.count_nonzero(~np.isnan(values), axis=1)
     return np.asarray(np.nansum(values, axis=1) / np.where(count, count, np.nan))

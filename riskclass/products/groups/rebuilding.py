@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from riskclass.products.groups.features import mean_of_present
 from riskclass.readings import Floats, Mask
 
 FOLDS = 4
@@ -26,7 +27,7 @@ class Regression:
 
     @classmethod
     def fit(cls, values: Floats) -> "Regression":
-        filled = _filled(values, _row_means(values))
+        filled = _filled(values, np.nan_to_num(mean_of_present(values)))
         covariance = np.cov(filled)
         variances = np.maximum(covariance.diagonal(), 1e-6 * covariance.diagonal().max() or 1)
         return cls(filled.mean(axis=1), np.linalg.inv(covariance + _RIDGE * np.diag(variances)))
@@ -72,17 +73,13 @@ class HeldOut:
 
     def errors(self, closed: list[int]) -> Floats:
         """Each closed station's root mean square error."""
-        return np.sqrt(_row_means((self.rebuild(closed) - self.values[closed]) ** 2))
+        return np.sqrt(np.nan_to_num(mean_of_present((self.rebuild(closed) - self.values[closed]) ** 2)))
 
     @cached_property
     def _folds(self) -> list[tuple[Mask, Regression]]:
         is_measured = ~np.isnan(self.values).all(axis=0)
         held = [self.months % FOLDS == fold for fold in range(FOLDS)]
         return [(days, Regression.fit(self.values[:, is_measured & ~days])) for days in held]
-
-
-def _row_means(values: Floats) -> Floats:
-    return np.asarray(np.nansum(values, axis=1) / np.maximum((~np.isnan(values)).sum(axis=1), 1))
 
 
 def _filled(values: Floats, means: Floats) -> Floats:

@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from riskclass.i18n import N_
+from riskclass.quality import windows
 from riskclass.quality.air.habits import HABITS, MIXED_OZONE, Usual, quantiles
 from riskclass.quality.check import FIRST_DAYS, Comparison, Finding
 from riskclass.readings import Floats, Mask
@@ -31,10 +32,10 @@ def _usual(values: NDArray[Any], day: NDArray[np.int64], tail: float = 0.35) -> 
     padded = np.full((*values.shape[:-1], _MEMORY + block[-1] * _BLOCK), np.nan, np.float32)
     start = _MEMORY - _BLOCK + day[0] % _BLOCK
     padded[..., start : start + len(day)] = values
-    windows = sliding_window_view(padded, _MEMORY, axis=-1)[..., ::_BLOCK, :]
+    memories = sliding_window_view(padded, _MEMORY, axis=-1)[..., ::_BLOCK, :]
     # The blocks of a series' first year all take that whole year.
     block = block.clip(min=min(FIRST_DAYS // _BLOCK, block[-1]))
-    return Usual(*(one[..., block] for one in quantiles(windows, tail, _LEAST_DAYS)))
+    return Usual(*(one[..., block] for one in quantiles(memories, tail, _LEAST_DAYS)))
 
 
 @dataclass(frozen=True)
@@ -120,11 +121,11 @@ def _too_high(days: Comparison, peak: _Gap, mean: _Gap, own_rise: Floats) -> Ite
     is_wrong &= gap.is_highest & (gap.is_firm | has_left)
     # A fault that is certain on some days lasts for as long as the station stays apart.
     for _round in range(14 if is_wrong.any() else 0):
-        is_wrong |= _beside(_beside(is_wrong)) & (gap.apart > step / 2)
+        is_wrong |= windows.near(is_wrong, 2, 2) & (gap.apart > step / 2)
     # An analyser does not mend for one day, though an episode can hide its fault.
     is_wrong[1:-1] |= is_wrong[:-2] & is_wrong[2:] & ~(gap.apart[1:-1] < 0)
     # It starts and ends within a day, and leaves its mark on that day's peak.
-    is_wrong |= _beside(is_wrong) & (peak.above > step / 2)
+    is_wrong |= windows.near(is_wrong, 1, 1) & (peak.above > step / 2)
     yield Finding(N_("far above its neighbours"), is_wrong | _has_lone_peak(days, peak))
     yield Finding(N_("far above its neighbours"), is_high, set_aside=False)
     yield Finding(N_("drift"), drifts & ~is_high, set_aside=False)
@@ -140,7 +141,7 @@ def _too_low(days: Comparison, peak: _Gap, mean: _Gap, own_rise: Floats) -> Iter
         below = np.where((below > 0) & (own_rise > -step / 2), np.nan, below)
     is_low, drifts = _lasting(below, for_days, 2 if is_ozone else 3), _lasting(below, for_weeks, _WEEKS, 0.75)
     yield Finding(N_("far below its neighbours"), is_low & gap.is_firm & (below > _DEAD))
-    is_low |= _beside(is_low) & (mean.below > step / 2)
+    is_low |= windows.near(is_low, 1, 1) & (mean.below > step / 2)
     yield Finding(N_("far below its neighbours"), is_low & ~drifts, set_aside=False)
     yield Finding(N_("drift"), drifts, set_aside=False)
 
@@ -154,11 +155,9 @@ def _lasting(excess: Floats, least: Floats | float, length: int, share: float = 
     is_lasting = (over >= share * known) & (over >= max(length / 3, min(length, 3)))
     inside = np.convolve(is_lasting, window, "valid") > 0
     # A stretch that needs only most of its days would otherwise spill over into sound ones.
-    return np.asarray(inside & (_beside(excess > least) | np.isnan(excess) if share < 1 else excess > least))
-
-
-def _beside(days: Mask) -> Mask:
-    return np.convolve(days, np.ones(3))[1:-1] > 0
+    return np.asarray(
+        inside & (windows.near(excess > least, 1, 1) | np.isnan(excess) if share < 1 else excess > least)
+    )
 
 
 def _has_lone_peak(days: Comparison, peak: _Gap) -> Mask:

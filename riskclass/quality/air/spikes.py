@@ -7,6 +7,7 @@ import numpy as np
 from riskclass.i18n import N_
 from riskclass.quality.air.habits import HABITS, Means
 from riskclass.quality.check import Finding, Sensor
+from riskclass.quality.windows import runs
 from riskclass.readings import DAY, HOUR, Floats
 
 _CODES = (-9.999, -9.99, -9.9, -9, 0, 99, 99.9, 99.99, 888, 985, 999, 999.9, 999.99, 1000, 8888, 9999, 9999.9)
@@ -20,8 +21,8 @@ _WHOLES = {whole: part for part, whole in _PARTS.items()}
 def codes(sensor: Sensor) -> Iterator[Finding]:
     """Numbers that loggers write for "missing", where the air did not pass through them."""
     value, habits = sensor.value, HABITS[sensor.variable]
-    rows = np.flatnonzero(np.isin(value, _CODES))
-    starts, ends = rows[np.diff(rows, prepend=-2) > 1], rows[np.diff(rows, append=len(value) + 1) > 1] + 1
+    starts, lasts = runs(np.flatnonzero(np.isin(value, _CODES)))
+    ends = lasts + 1
     padded = np.pad(value, 1, constant_values=np.nan)
     before, after, code = padded[starts], padded[ends + 1], value[starts]
     lower, higher = np.fmin(before, after), np.fmax(before, after)

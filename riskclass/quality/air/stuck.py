@@ -7,7 +7,7 @@ import numpy as np
 from riskclass.i18n import N_
 from riskclass.quality.air.habits import Means
 from riskclass.quality.check import Finding, Sensor
-from riskclass.quality.windows import within
+from riskclass.quality.windows import runs, within
 from riskclass.readings import DAY, Floats, Mask
 from riskclass.variables import PARTICLES
 
@@ -82,7 +82,7 @@ def _saturated(means: Means, is_stuck: Mask) -> Mask:
     value, found = means.value, np.zeros_like(is_stuck)
     if means.variable in PARTICLES:
         is_high = is_stuck & (value > 4 * means.habits.high)
-        for start, end in np.flatnonzero(np.diff(is_high, prepend=False, append=False)).reshape(-1, 2):
+        for start, last in zip(*runs(np.flatnonzero(is_high)), strict=True):
             has_built_up = start > 0 and value[start - 1] > value[start] / 3
-            found[start : min(end, start + means.steps(48, 3))] = has_built_up
+            found[start : min(last + 1, start + means.steps(48, 3))] = has_built_up
     return found
