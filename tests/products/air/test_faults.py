@@ -16,6 +16,7 @@ from riskclass.products.air.report.compliance import compliance_blocks
 from riskclass.readings import DAY, HOUR
 from riskclass.service.site import refresh_site
 from tests.support.air import project_with, series
+from tests.support.drawing import blank_pictures
 from tests.support.pdf import text_of
 
 USUAL = {"no2": 30, "nox": 60, "o3": 75, "pm10": 25, "pm25": 12, "so2": 6, "co": 0.3}
@@ -229,6 +230,7 @@ def test_a_model_can_raise_a_doubt(tmp_path):
     assert [one[2:] for one in found(project)] == [(False, 960, 1079)]
 
 
+@blank_pictures()
 def test_the_latest_hour_is_doubted_until_the_next_one_tells(tmp_path):
     values = changed(air("pm10"), [600])
     project = network(tmp_path, "pm10", values[: AT + 1], others="")
@@ -288,6 +290,7 @@ def test_a_verdict_on_a_drifting_analyser_is_never_plain_compliance(tmp_path):
     assert (low.grade.shown, low.peaks["o3"].is_doubtful) == (0, True)
 
 
+@blank_pictures()
 def test_what_is_set_aside_makes_no_headline_and_is_listed_everywhere(tmp_path):
     project = network(tmp_path, "o3", changed(air("o3"), [1071] * 12))
     published = publish_air(project, date(2023, 2, 10))

@@ -13,6 +13,8 @@ from riskclass.products.air.jobs.statistics import compliance, network_year
 from riskclass.project import Project
 from tests.support.air_faults import trial, untouched
 from tests.support.commands import riskclass
+from tests.support.drawing import blank_charts
+from tests.support.networks import partition, sets
 from tests.support.pdf import text_of
 from tests.support.real_networks import ATHENS, MADRID, MARYLEBONE, ingested
 
@@ -81,6 +83,31 @@ def test_madrids_no2_episode_of_december_2016(madrid):
     text = text_of(products.files[1])
     assert "at Plaza Elíptica: index 6 Extremely poor, from NO₂ (208 µg/m³ at 19:00)" in text
     assert "not an official warning" in text
+
+
+@blank_charts()
+def test_athens_groups_cover_all_stations_and_notice_the_copies(athens):
+    found = riskclass("groups", "--year", 2016, "-c", athens, "--json").json
+    patision, athinas, aristotelous, piraeus = "GR0032A", "GR0002A", "GR0003A", "GR0030A"
+    assert len(found["labels"]) == 14
+    assert sets([patision, athinas, aristotelous, piraeus], ["GR0039A", "GR0037A"]) < partition(
+        found["labels"]
+    )
+    assert found["copies"] == [
+        {"pollutant": name, "original": aristotelous, "copies": [patision, athinas]}
+        for name in ("pm10", "pm25")
+    ]
+
+
+@blank_charts()
+def test_madrids_groups_keep_the_suburban_stations_together(madrid):
+    found = riskclass("groups", "-c", madrid, "--json").json
+    assert len(found["labels"]) == 24
+    assert found["k"] <= 5
+    assert frozenset(["24", "58", "59"]) in partition(found["labels"])
+    review = found["review"]["no2"]
+    assert len(review["proposed"]) == 8
+    assert all(found["means"][station]["no2"] < 40.5 for station in review["proposed"])
 
 
 def test_next_to_nothing_is_set_aside_of_the_untouched_records(athens, madrid):

@@ -17,6 +17,7 @@ from riskclass.products.period import ReportPeriod
 from riskclass.service.summaries import summarise, summary_job
 from tests.support.air import project_with, series
 from tests.support.commands import riskclass
+from tests.support.drawing import blank_charts
 from tests.support.pdf import text_of
 
 DUST = [40, 41, 70]
@@ -58,6 +59,7 @@ def test_a_samplers_month_is_measured_against_its_schedule(tmp_path, every, miss
     assert report.document["series"][0]["capture"] == capture
 
 
+@blank_charts()
 def test_pollutants_without_a_limit_come_last(tmp_path):
     readings = [series(np.full(24 * 31, 10), variable=name) for name in ("no", "pm10")]
     report = summarise(project_with(tmp_path, readings), ReportPeriod(2023, 1)).reports["air"]
@@ -76,6 +78,7 @@ def test_a_finished_year_has_verdicts_and_works_for_one_station(tmp_path):
     assert len(document["episodes"]) == 2
 
 
+@blank_charts()
 def test_excluded_readings_are_no_episode_and_no_exceedance(tmp_path):
     project = network(tmp_path, "exclude: [{station: B, from: 2023-03-10, to: 2023-03-14}]")
     document = summarise(project, ReportPeriod(2023, 3)).reports["air"].document
@@ -111,6 +114,7 @@ def test_what_fails_in_fire_does_not_cost_the_air_its_summary(tmp_path, monkeypa
     assert "fires.csv has no date." in caplog.text
 
 
+@blank_charts()
 def test_the_daemons_job_reports_on_last_month_and_the_year_so_far(tmp_path):
     project = network(tmp_path, now=datetime(2023, 3, 2, 3, tzinfo=UTC))
     summary_job(project).work(project)

@@ -15,7 +15,6 @@ from tests.support.drawing import blank_charts
 from tests.support.networks import partition, readings, sets, two_kinds
 from tests.support.pdf import pages_of
 from tests.support.projects import open_project
-from tests.support.real_networks import ATHENS, MADRID, ingested
 
 AWKWARD = "=1+1 #bold[$x$] {a}"
 
@@ -152,27 +151,3 @@ def test_what_cannot_be_done_is_explained(issued, options, status, words):
     result = riskclass("groups", "-c", issued[0].config.data.parent / "riskclass.yaml", *options)
     assert result.status == status
     assert words in result.err
-
-
-def test_athens_2016_covers_all_stations_and_notices_the_copies(tmp_path, shared_data):
-    found = riskclass("groups", "--year", 2016, "-c", ingested(tmp_path, ATHENS, shared_data), "--json").json
-    patision, athinas, aristotelous, piraeus = "GR0032A", "GR0002A", "GR0003A", "GR0030A"
-    assert len(found["labels"]) == 14
-    assert sets([patision, athinas, aristotelous, piraeus], ["GR0039A", "GR0037A"]) < partition(
-        found["labels"]
-    )
-    assert found["copies"] == [
-        {"pollutant": name, "original": aristotelous, "copies": [patision, athinas]}
-        for name in ("pm10", "pm25")
-    ]
-
-
-@blank_charts()
-def test_madrid_2016_keeps_the_suburban_stations_together(tmp_path, shared_data):
-    found = riskclass("groups", "-c", ingested(tmp_path, MADRID, shared_data), "--json").json
-    assert len(found["labels"]) == 24
-    assert found["k"] <= 5
-    assert frozenset(["24", "58", "59"]) in partition(found["labels"])
-    review = found["review"]["no2"]
-    assert len(review["proposed"]) == 8
-    assert all(found["means"][station]["no2"] < 40.5 for station in review["proposed"])
