@@ -136,6 +136,11 @@ def land_around(region: Region, frame: Frame) -> NDArray[Any]:
 
 @lru_cache(maxsize=32)
 def _covers(region: Region, country: Region) -> bool:
+    near = shapely.intersects(
+        shapely.envelope(country.shapes), shapely.box(*shapely.total_bounds(region.shapes))
+    )
+    if shapely.area(country.shapes) @ near < 0.9 * shapely.area(country.shapes).sum():
+        return False
     lon, lat = _sample_points(shapely.total_bounds(country.shapes))
     on_land = country.locate(lon, lat) >= 0
     return bool(on_land.any() and np.mean(region.locate(lon[on_land], lat[on_land]) >= 0) > 0.9)

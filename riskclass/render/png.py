@@ -9,8 +9,9 @@ from PIL.Image import Image
 def png(image: Image) -> bytes:
     header = struct.pack(">IIBBBBB", *image.size, 8, 2, 0, 0, 0)  # 8 bits each of red, green and blue
     # Each row begins with a zero, for no filter: flat colours pack best as they are.
-    rows = b"\0" + image.tobytes("raw", "RGB", 3 * image.width + 1)[:-1]
-    chunks = b"IHDR" + header, b"IDAT" + isal_zlib.compress(rows), b"IEND"
+    rows, packer = memoryview(image.tobytes("raw", "RGB", 3 * image.width + 1)), isal_zlib.compressobj()
+    packed = packer.compress(b"\0") + packer.compress(rows[:-1]) + packer.flush()
+    chunks = b"IHDR" + header, b"IDAT" + packed, b"IEND"
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", isal_zlib.crc32(chunk))
         for chunk in chunks

@@ -17,6 +17,8 @@ Made = TypeVar("Made")
 
 _FINER = 4
 """Stencils are cut so many times finer than the pixels, which smooths their edges."""
+_LARGE, _FINER_IF_LARGE = 100, 2
+"""A patch of more points across is land, whose edge is faint or lies under a line."""
 _HALO, _HALO_OPACITY = 1, 0.91
 _PATTERN_STEP, _PATTERN_LINE, _PATTERN_DOT = 4, 0.4, 1.2
 
@@ -76,12 +78,16 @@ def _backdrop(backdrop: Backdrop, scale: float) -> Image.Image:
     return paint(backdrop.marks, backdrop.width, backdrop.height, scale, backdrop.colour)
 
 
-def _blank(outline: Outline, scale: float, margin: float) -> tuple[_Stencil, list[Any]]:
+def _points(outline: Outline) -> Any:
+    return np.concatenate(outline.rings or [np.zeros((1, 2))])
+
+
+def _blank(outline: Outline, scale: float, margin: float, finer: int) -> tuple[_Stencil, list[Any]]:
     """A fine stencil that has room for the outline, and the rings in its pixels."""
-    points = np.concatenate(outline.rings or [np.zeros((1, 2))]) * (scale, -scale)
+    points = _points(outline) * (scale, -scale)
     low, high = np.floor(points.min(axis=0) - margin), np.ceil(points.max(axis=0) + margin)
-    width, height = ((high - low) * _FINER).astype(int).tolist()
-    fine = ((points - low) * _FINER).astype(np.float32)
+    width, height = ((high - low) * finer).astype(int).tolist()
+    fine = ((points - low) * finer).astype(np.float32)
     rings = np.split(fine, np.cumsum([len(ring) for ring in outline.rings], dtype=int))[:-1]
     return _Stencil(Image.new("L", (width, height)), int(low[0]), int(low[1])), rings
 
@@ -90,12 +96,13 @@ def _patch(outline: Outline, scale: float, pattern: str, opacity: float) -> _Ste
     if pattern:
         whole = _once(_patch, outline, scale, "", 1)
         return whole._replace(mask=ImageChops.multiply(whole.mask, _pattern(pattern, whole, scale, opacity)))
-    stencil, rings = _blank(outline, scale, 1)
+    finer = _FINER_IF_LARGE if np.ptp(_points(outline), axis=0).max() > _LARGE else _FINER
+    stencil, rings = _blank(outline, scale, 1, finer)
     draw = ImageDraw.Draw(stencil.mask)
     turns = [np.dot(ring[:-1, 1], ring[1:, 0]) - np.dot(ring[:-1, 0], ring[1:, 1]) for ring in outline.rings]
     for at in np.argsort(-np.abs(turns)):  # The largest first, as an island may lie in a hole.
         draw.polygon(rings[at], 255 if turns[at] < 0 else 0)
-    return stencil._replace(mask=stencil.mask.reduce(_FINER))
+    return stencil._replace(mask=stencil.mask.reduce(finer))
 
 
 def _pattern(pattern: str, over: _Stencil, scale: float, opacity: float) -> Image.Image:
@@ -117,7 +124,7 @@ def _pattern(pattern: str, over: _Stencil, scale: float, opacity: float) -> Imag
 
 
 def _stroke(outline: Outline, scale: float, width: float) -> _Stencil:
-    stencil, rings = _blank(outline, scale, width * scale)
+    stencil, rings = _blank(outline, scale, width * scale, _FINER)
     draw, thickness = ImageDraw.Draw(stencil.mask), max(1, round(width * scale * _FINER))
     for ring in rings:
         draw.line(ring, 255, thickness)

@@ -52,12 +52,9 @@ class Archive:
         for leftover in [*self._others, *self._folder.glob(DRAFT_PATTERN)]:
             if leftover.match(DRAFT_PATTERN):
                 leftover.unlink()
-        gone = [
-            copies
-            for copies in self._reports.glob(f"{ZIPPED}/*")
-            if not (self._reports / copies.name).exists()
-        ]
-        for folder in {path.name for path in [*self._others, *gone]} - {FOLDER}:
+        zipped = {copies.name for copies in self._reports.glob(f"{ZIPPED}/*")}
+        gone = zipped.difference(*self._days.values())
+        for folder in {*gone, *(path.name for path in self._others)} - {FOLDER}:
             zip_shapes(self._reports, folder)
         to_draw = {*changed, *[day for days in self._days.values() for day in days][-_MOST_REDRAWN:]}
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
 
 from riskclass.atomic import write_text
 from riskclass.i18n import _, format_day, language
@@ -106,6 +106,7 @@ def _write(path: Path, template: str, masthead: Masthead, **content: Any) -> Non
 def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__),
+        bytecode_cache=FileSystemBytecodeCache(),  # Compiling takes longer than writing a day.
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -33,7 +33,8 @@ def refresh_feed(project: Project) -> None:
     """Each day's last message, linked under a name of its own: readers fetch an address only once."""
     reports, settings, entries = project.config.reports, fire_settings(project).cap, []
     web = f"{settings.web.rstrip('/')}/" if settings.web else ""
-    paths = (folder / MESSAGE for folder in sorted(reports.glob("????-??-??"), reverse=True))
+    days = sorted((folder.name for folder in reports.glob("????-??-??")), reverse=True)
+    paths = (reports / day / MESSAGE for day in days)
     for path in islice(filter(Path.exists, paths), DAYS_IN_FEED):
         if message := Message.read(path):
             link = f"cap/{message.identifier}.xml"
