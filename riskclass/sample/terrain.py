@@ -17,8 +17,8 @@ _ROADS = (
 _TREES, _SHRUBS, _GRASS, _CROPS, _BUILT = 10, 20, 30, 40, 50  # As in ESA WorldCover.
 
 
-def write_terrain(folder: Path, seed: int = 0) -> None:
-    random = np.random.default_rng(seed)
+def write_terrain(folder: Path) -> None:
+    random = np.random.default_rng(0)
     lon, lat = np.meshgrid(_WEST + _CELL * np.arange(_SHAPE[1]), _NORTH - _CELL * np.arange(_SHAPE[0]))
     massifs = sum(
         top * np.exp(-(np.hypot(0.8 * (lon - x), lat - y) ** 2) / size**2 * 2) for x, y, top, size in _PEAKS

@@ -18,7 +18,7 @@ from riskclass.errors import InputError
 from riskclass.geo.area import stamp_of
 from riskclass.geo.grid import Grid
 from riskclass.i18n import language
-from riskclass.products.fire.report import map as report
+from riskclass.products.fire.report import terrain as report
 from riskclass.products.fire.report.words import Wording
 from riskclass.products.fire.terrain.risk import PICTURE_CELLS, Ground, Risk, WeatherAt
 from riskclass.progress import track
