@@ -80,7 +80,7 @@ def test_other_ks_that_are_nearly_as_good_are_named():
 
 def test_uniform_noise_has_no_clear_structure():
     tables = [np.random.default_rng(seed).random((20, 2 + seed % 3)) for seed in range(20)]
-    assert sum(not cluster.structure(cluster.group(table, k=range(2, 6))).clear for table in tables) >= 18
+    assert sum(not cluster.structure(cluster.group(one, k=range(2, 6)), 20).clear for one in tables) >= 18
 
 
 def test_noise_has_no_clear_structure_as_a_matrix_that_is_not_euclidean():

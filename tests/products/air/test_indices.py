@@ -130,10 +130,10 @@ def test_a_network_of_samplers_gets_a_real_index(tmp_path, monkeypatch):
     readings = [
         series([level], "2023-07-10", "pm10", DAY, station=name) for name, level in {"A": 12, "B": 60}.items()
     ]
-    labels, sheet = [], air_map.map_sheet
+    labels, sheet = [], air_map.Sheet
     monkeypatch.setattr(
         air_map,
-        "map_sheet",
+        "Sheet",
         lambda base, content, text: (
             labels.extend(one.label for one in content.markers) or sheet(base, content, text)
         ),
