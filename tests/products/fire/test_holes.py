@@ -9,10 +9,13 @@ import pytest
 
 import riskclass
 from riskclass import features
+from riskclass.config.fire_indices import PARTS
 from riskclass.errors import ConfigError, InputError
 from riskclass.products.fire.daily import summary
 from riskclass.products.fire.daily.days import Basis, Blank
+from riskclass.products.fire.daily.filling import filled
 from riskclass.products.fire.jobs.stations import current_days, observed_days, weather_stations
+from riskclass.readings import DAY
 from riskclass.service.ingest.job import ingest
 from tests.support import holes
 from tests.support.commands import riskclass as command
@@ -116,6 +119,20 @@ def test_kept_days_follow_a_neighbours_late_readings(tmp_path):
         assert kept.value == whole.value
         found.append(kept.from_neighbours)
     assert found == [False, True, True]
+
+
+def test_one_neighbours_storm_is_tempered_by_the_others():
+    def rows(rain, missing):
+        weather = {
+            name: np.full(3, 20.0) for name in ("temperature", "humidity", "wind_speed", "max_temperature")
+        }
+        marks = {name: np.zeros(3, bool) for name in ("doubtful", "rain_doubtful")}
+        days = {"date": np.datetime64("2021-07-01") + np.arange(3), "blank": np.full(3, Blank.NOT_BLANK)}
+        return weather | marks | days | {"rain": np.array(rain, float), "rain_missing": np.array(missing)}
+
+    neighbours = [rows([0, 36, 0], [0, 0, DAY]), rows([0, 0, 5], [0, 0, 0])]
+    days = filled(rows([0, 0, 0], [0, DAY, DAY]), PARTS["fwi"], iter(neighbours), False, None)
+    assert days["rain"] == pytest.approx([0, (6 * 2 / 3) ** 2, 5])
 
 
 def test_a_far_station_fills_nothing(tmp_path):

@@ -15,7 +15,7 @@ from riskclass.products.fire.daily.correction import corrected
 from riskclass.products.fire.daily.days import Blank
 from riskclass.products.fire.daily.rain import SMALL_GAP
 from riskclass.products.fire.daily.start import Start
-from riskclass.readings import DAY, Columns, Mask, Times
+from riskclass.readings import DAY, Columns, Floats, Mask, Times
 
 LEAD_IN_DAYS = 365
 """How long before its first day a new station's index begins, on its neighbours' weather."""
@@ -89,7 +89,7 @@ def _first_day(rows: Columns, is_new: bool, start: Start | None) -> np.datetime6
 def _from_neighbours(
     rows: Columns, variables: Sequence[str], neighbours: Iterator[Columns], skip: int
 ) -> tuple[Columns, Mask]:
-    """Each hole from the nearest neighbour that can fill it; and the days on which one did.
+    """Weather from the nearest neighbour that has it, and rain from them all; and the days that took any.
 
     Nothing is fetched for the first `skip` days, nor for those after the last day with a value.
     """
@@ -97,10 +97,15 @@ def _from_neighbours(
     rows = own | {name: own[name].copy() for name in (*variables, "max_temperature")}
     matters = np.logical_or.accumulate((rows["blank"] == Blank.NOT_BLANK)[::-1])[::-1]
     matters[:skip] = False
-    while (matters & (_lacks(rows, variables) | (rows["rain_missing"] > SMALL_GAP))).any():
-        if (other := next(neighbours, None)) is None:
-            break
-        other = _on_dates(other, rows["date"])
+    neighbours = (_on_dates(other, own["date"]) for other in neighbours)
+    if (lacks_rain := matters & (rows["rain_missing"] > SMALL_GAP)).any() and (gauges := list(neighbours)):
+        neighbours, around = iter(gauges), _rain_around(gauges)
+        used = lacks_rain & ~np.isnan(around)
+        # What the neighbours had beyond the station's own rain is shared evenly over the day's hours.
+        share = np.maximum(around - rows["rain"], 0) * rows["rain_missing"] / DAY
+        rows["rain"] = np.where(used, rows["rain"] + share, rows["rain"])
+        rows["rain_missing"] = np.where(used, 0, rows["rain_missing"])
+    while (matters & _lacks(rows, variables)).any() and (other := next(neighbours, None)):
         is_sound = matters & ~other["doubtful"]
         lacked_weather = _lacks(rows, variables)
         for name in (*variables, "max_temperature"):
@@ -110,13 +115,15 @@ def _from_neighbours(
                 values, _ = corrected(name, other[name][takes], other, own)
                 rows[name][takes] = np.fmax(rows[name][takes], values)
                 used |= takes
-        takes = matters & (rows["rain_missing"] > SMALL_GAP) & (other["rain_missing"] <= SMALL_GAP)
-        # What the neighbour had beyond the station's own rain is shared evenly over the day's hours.
-        share = np.maximum(other["rain"] - rows["rain"], 0) * rows["rain_missing"] / DAY
-        rows["rain"] = np.where(takes, rows["rain"] + share, rows["rain"])
-        rows["rain_missing"] = np.where(takes, 0, rows["rain_missing"])
-        used |= takes
     return rows, used
+
+
+def _rain_around(gauges: Sequence[Columns]) -> Floats:
+    """The nearer count for more. Square roots are averaged, so that one gauge's storm soaks no other."""
+    is_read = np.array([each["rain_missing"] <= SMALL_GAP for each in gauges])
+    roots = np.sqrt(np.where(is_read, [each["rain"] for each in gauges], 0))
+    weights = 1 / np.arange(1, len(gauges) + 1)
+    return np.asarray(np.square(weights @ roots / np.where(is_read.any(axis=0), weights @ is_read, np.nan)))
 
 
 def _lacks(rows: Columns, variables: Sequence[str]) -> Mask:
