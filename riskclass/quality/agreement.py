@@ -66,7 +66,8 @@ def rain_in_dry_air(sensor: Sensor) -> Iterator[Finding]:
     found[rows] = (last - first >= needed) & (dampest < 50)
     doubted[rows] = (last > first) & (dampest < 65) & (sensor.value[rows] >= 2 * _CLOUDBURST)
     yield Finding(DRY_AIR, found)
-    yield Finding(DRY_AIR, doubted, set_aside=False)
+    if period < DAY:  # A day's total is left to the comparison, where the neighbours can bear it out.
+        yield Finding(DRY_AIR, doubted, set_aside=False)
 
 
 def on_dew_point_too(check: SensorCheck) -> SensorCheck:

@@ -148,6 +148,12 @@ class Comparison:
     is_faulty: Mask
     """The days whose afternoon the sensor checks have set aside."""
 
+    def other(self, variable: str) -> Days:
+        """Another variable of the station, all NaN if it has none."""
+        if variable in self.others:
+            return self.others[variable]
+        return Days(*np.full((len(DAY_COLUMNS), len(self.day)), np.nan, np.float32))
+
 
 SensorCheck = Callable[[Sensor], Iterator[Finding]]
 ComparisonCheck = Callable[[Comparison], Iterator[Finding]]

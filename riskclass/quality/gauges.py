@@ -1,4 +1,4 @@
-"""Rain gauges beside their neighbours and the model. Rain is patchy, so all of them have to agree."""
+"""Rain gauges beside their witnesses: the neighbours, the model and the station's own hygrometer."""
 
 from collections.abc import Iterator
 
@@ -7,29 +7,52 @@ import numpy as np
 from riskclass.i18n import N_
 from riskclass.quality.check import Comparison, Finding
 from riskclass.quality.windows import near, spells
+from riskclass.readings import Floats, Mask
 
-_SHOWER, _SOAKING, _DOWNPOUR = 1, 5, 20
+_SOAKING, _DOWNPOUR, _DELUGE = 10, 20, 50
 """In mm a day."""
-_MISSED_DAYS = 3
+_DAMP_AFTER = (_DOWNPOUR, _DELUGE, 2 * _DELUGE), (65, 75, 80)
+"""Amounts of rain, and the humidity that they nearly always leave behind."""
+_UNLIKELY, _UNTHINKABLE = np.log([400, 20_000])
+"""A working gauge would stay dry once in so many spells of such weather."""
+_CLOSE_KM = 30
+"""A neighbour this far away counts half as much as one next door, and as much as the model."""
 
 
 def gauges(days: Comparison) -> Iterator[Finding]:
-    """A downpour out of a dry sky, and a gauge that stays empty while it keeps raining all around."""
-    if days.variable != "rain":
-        return
-    own, theirs = days.own.mean, np.vstack([days.neighbours.mean, days.model.mean])
-    votes = np.append(np.ones(len(days.distances)), 2)
-    known = votes @ ~np.isnan(theirs)
-    has_witnesses, is_showery = known >= 2, votes @ (theirs >= _SHOWER) > 0
+    if days.variable == "rain":
+        theirs = np.vstack([days.neighbours.mean, days.model.mean], dtype=np.float64)
+        # Rain is patchy, so one station is no witness by itself.
+        has_witnesses = np.append(np.ones(len(days.distances)), 2) @ ~np.isnan(theirs) >= 2
+        yield Finding(N_("dry while it rained all around"), _is_blocked(days, theirs, has_witnesses))
+        yield Finding(N_("rain without a witness"), _is_alone(days, theirs, has_witnesses), set_aside=False)
 
-    # Gauges are read at different hours, so the days on either side count too.
-    is_soaked = has_witnesses & (votes @ (theirs >= _SOAKING) > known / 2)
-    is_missed = is_soaked & ~near(own > 0, 1, 1) & (own == 0)
-    is_blocked = spells(np.where(own > 0, -1000, np.where(is_missed, 1, -0.001)), _MISSED_DAYS - 0.5)
-    yield Finding(N_("dry while it rained all around"), is_blocked & is_showery)
 
-    is_alone = has_witnesses & (own >= _DOWNPOUR) & ~near(is_showery, 1, 1)
-    if is_alone.any():  # A lone thunderstorm does the same, but it leaves the air saturated.
-        for name in days.others.keys() & {"humidity", "humidity_max"}:
-            is_alone &= ~near(days.others[name].high >= 90, 1, 0)
-        yield Finding(N_("rain that fell nowhere else"), is_alone, set_aside=False)
+def _is_blocked(days: Comparison, theirs: Floats, has_witnesses: Mask) -> Mask:
+    """The days that should have been wet, in a spell without a drop that has too many of them."""
+    own, nearness = days.own.mean, 1 / (np.append(days.distances, _CLOSE_KM) + _CLOSE_KM)
+    weight = np.where(has_witnesses, nearness @ ~np.isnan(theirs), np.inf)
+    around = nearness @ np.fmax(np.minimum(theirs, _SOAKING), 0) / weight
+    # The odds of some rain, as in both France and Australia. The dry air of a rain shadow lowers them.
+    odds = 1.4 * around * np.exp(np.nan_to_num(days.other("humidity").mean - 75) / 14)
+    # Gauges are read at different hours, so the days beside a wet one prove nothing.
+    is_empty = (own == 0) & ~near(own > 0, 1, 1)
+    surprise = np.where(is_empty, np.log1p(odds) * np.minimum(days.own.hours / 24, 1), 0)
+    score = np.where(own > 0, -1000, surprise - 0.001)
+    # The neighbours' rain will lower the danger, so a day that may well have been dry takes more proof.
+    if (is_blocked := spells(score, _UNLIKELY)).any():
+        return np.asarray(is_blocked & (odds >= 3) | spells(score, _UNTHINKABLE) & (odds >= 0.5))
+    return is_blocked
+
+
+def _is_alone(days: Comparison, theirs: Floats, has_witnesses: Mask) -> Mask:
+    """A downpour that no witness had a fair share of, on its day or on those beside it."""
+    own, wettest = days.own.mean, np.pad(np.fmax.reduce(theirs, initial=0), 1)
+    wettest = np.maximum.reduce([wettest[:-2], wettest[1:-1], wettest[2:]])
+    dampest = np.full(len(own), np.nan)
+    for humidity in map(days.other, days.others.keys() & {"humidity", "humidity_max"}):
+        dampest = np.fmax.reduce([dampest, humidity.high, np.append(np.nan, humidity.afternoon[:-1])])
+    is_in_dry_air = (dampest < np.interp(own, *_DAMP_AFTER)) & (wettest < own / 5)
+    # A lone thunderstorm leaves the air damp, and seldom brings a deluge.
+    is_unshared = has_witnesses & (wettest < own / 10) & ((own >= _DELUGE) | ~(dampest >= 80))
+    return np.asarray((own >= _DOWNPOUR) & (is_in_dry_air | is_unshared))

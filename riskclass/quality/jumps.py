@@ -63,7 +63,7 @@ def _excursions(sensor: Sensor) -> Iterator[Finding]:
             if not is_running and abs(size) < _STRONG:
                 continue
             if not is_running:
-                end = np.searchsorted(time, time[start] + DAY)
+                end = min(np.searchsorted(time, time[start] + DAY), _back_by_degrees(sensor, start))
             # Nothing has contradicted it yet, so the side of more danger gets the benefit of the doubt.
             set_aside = abs(size) >= (_IMPOSSIBLE if size * sensor.rules.danger > 0 else _STRONG)
         if time[end - 1] - time[start] <= _BRIEF or _stays_away(sensor, start, end):
@@ -116,6 +116,14 @@ def _jumps(sensor: Sensor) -> tuple[Rows, Floats]:
         )
         size[is_squall | has_gusts | (np.maximum(old, new) < 2.5 * np.minimum(old, new))] /= 2
     return rows[abs(size) >= _RETURN], size[abs(size) >= _RETURN]
+
+
+def _back_by_degrees(sensor: Sensor, start: int) -> int:
+    """The row at which the readings have undone most of a jump, if that is soon."""
+    time, value = sensor.time, sensor.value
+    soon = value[start : np.searchsorted(time, time[start] + _BRIEF, side="right") + 1]
+    is_back = (soon - value[start - 1]) / (value[start] - value[start - 1]) < 0.25
+    return start + int(is_back.argmax()) if is_back.any() else len(time)
 
 
 def _leaves_the_usual(sensor: Sensor, row: int) -> bool:

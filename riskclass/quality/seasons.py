@@ -54,6 +54,14 @@ def usual_peak(values: NDArray[np.floating], day: Dates) -> Floats:
     return _by_day(_quantiles_of(peaks, (month - 12).clip(min=0) + np.arange(12), least=4)[1], day)
 
 
+def season_record(values: NDArray[np.floating], day: Dates) -> Floats:
+    """The highest value of each day's season in the two years before. It takes three months of them."""
+    peaks = np.fmax.reduce(_in_months(values, day), axis=-1)
+    earlier = peaks[np.maximum(np.arange(len(peaks) - 1)[:, np.newaxis] - _SAME_SEASON, -1)]
+    is_known = np.count_nonzero(~np.isnan(earlier), axis=1) >= 3
+    return _by_day(np.where(is_known, np.fmax.reduce(earlier, axis=1), np.nan), day)
+
+
 def _in_months(values: NDArray[np.floating], day: Dates) -> Floats:
     """A row for each month. An empty one is added at the end."""
     start, months = day[0] % _MONTH, day[-1] // _MONTH - day[0] // _MONTH + 2

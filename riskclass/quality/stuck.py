@@ -33,8 +33,10 @@ def unchanging(sensor: Sensor) -> Iterator[Finding]:
         return
     if sensor.variable == "rain":
         value = sensor.value
-        first, last = chains((value[1:] == value[:-1]) & (value[1:] >= 1), 5)
-        yield _stuck(sensor, first, last, sensor.time[last] - sensor.time[first] >= _ALL_DAY)
+        first, last = chains((value[1:] == value[:-1]) & (value[1:] >= 1), 3)
+        # Drizzle can give the same small total a few times running, but rain hardly ever does.
+        is_fault = (last - first >= 4) | (value[first] >= 3)
+        yield _stuck(sensor, first, last, is_fault & (sensor.time[last] - sensor.time[first] >= _ALL_DAY))
         return
     for tolerance, readings in ((0, 5), (jitter, 7)):
         first, last = _still(sensor, tolerance, _ALL_DAY, readings)

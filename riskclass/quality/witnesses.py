@@ -35,6 +35,8 @@ class Departure(NamedTuple):
     """The model or several stations find the latter. Of two stations that disagree, either may be wrong."""
     theirs: Floats
     """The day's mean that they point to."""
+    size: Floats
+    """The larger of the two departures."""
 
 
 def departure(days: Comparison) -> Departure:
@@ -58,7 +60,16 @@ def departure(days: Comparison) -> Departure:
             size[is_wet & (size < 0)] /= 2
         # A wet year in a desert is like none before it. Only others can tell it from a fault.
         from_itself[is_wet & (from_itself < -1)] = -1
-    return Departure(from_itself, from_others, is_confirmed, theirs)
+    return Departure(from_itself, from_others, is_confirmed, theirs, larger(from_itself, from_others))
+
+
+def larger(one: Floats, other: Floats) -> Floats:
+    return np.where(np.isnan(one) | (abs(other) > abs(one)), other, one)
+
+
+def partner_of(days: Comparison) -> Days:
+    """The humidity that goes with a temperature, or the reverse."""
+    return days.other(_PARTNERS.get(days.variable, ""))
 
 
 def _level(variable: str, days: Days) -> Floats:
@@ -104,19 +115,17 @@ def _unexplained(days: Comparison, own: Floats, past: Anomaly) -> Anomaly:
 
 def _expected(days: Comparison) -> Floats:
     """The level that the other variables point to, less a constant. The slopes are those of real stations."""
-    quantity, nothing = VARIABLES[days.variable].quantity, np.full(len(days.day), np.nan)
+    quantity = VARIABLES[days.variable].quantity
 
     def extreme(variable: str, daily: str, column: str) -> Floats:
         name = f"{variable}_{daily}" if f"{variable}_{daily}" in days.others else variable
-        return getattr(days.others[name], column) if name in days.others else nothing
+        return np.asarray(getattr(days.other(name), column))
 
-    partner = _PARTNERS.get(days.variable, "")
-    beside = _level(partner, days.others[partner]) if partner in days.others else nothing
     if quantity == "temperature":  # A wet spell is cool, and a dry one hot.
-        return -beside / 3
+        return -_level("humidity", partner_of(days)) / 3
     swing = np.log(1 + abs(extreme("temperature", "max", "high") - extreme("temperature", "min", "low")))
     if quantity == "humidity":  # Dry air also warms and cools the most.
-        return np.asarray(-1.5 * beside - 15 * swing)
+        return np.asarray(-1.5 * _level("temperature", partner_of(days)) - 15 * swing)
     # Wind stirs the air, so that the night stays warm and dry.
     return np.asarray(-0.4 * swing - 0.01 * extreme("humidity", "max", "high"))
 
@@ -128,7 +137,6 @@ def _in_limits(days: Comparison, departure: Anomaly) -> Floats:
 
 def _is_wet(days: Comparison) -> Mask:
     """Rain cools and moistens the air at one station, on its day and for as long as the soil is wet."""
-    if "rain" not in days.others:
-        return np.zeros(len(days.day), np.bool_)
-    rain = days.others["rain"].mean
-    return near(rain >= 1, 2, 2) | near(rain >= 20, 2, 30)
+    rain = days.other("rain").mean
+    in_five_days = np.convolve(np.fmax(rain, 0), np.ones(5))[: len(rain)]
+    return near(rain >= 1, 2, 2) | near((rain >= 20) | (in_five_days >= 25), 2, 30)

@@ -24,8 +24,10 @@ def test_australia_keeps_its_seventeen_worst_days_and_its_heat_waves(tmp_path, s
     assert len(worst) == 17
     worst += [(name, pd.Timestamp("2009-02-07")) for name in ("MelbourneAirport", "Mildura")]
     worst += [("Watsonia", pd.Timestamp("2026-01-09")), ("WaggaWagga", pd.Timestamp("2014-12-16"))]
-    # The desert's driest air, and a wet year there.
-    worst += [("AliceSprings", pd.Timestamp(day)) for day in ("2014-11-13", "2010-02-18", "2010-03-15")]
+    # The desert's driest air, a wet year there, and the damp weeks after five days of drizzle.
+    days = ("2014-11-13", "2010-02-18", "2010-03-15", "2023-07-20")
+    worst += [("AliceSprings", pd.Timestamp(day)) for day in days]
+    worst += [("Woomera", pd.Timestamp("2009-09-30"))]  # The day before a front that looks like a fault.
     wanted = [one for one in series if one.station in dict(worst)]
     checked = project_with(tmp_path, wanted, **settings).checked()
     for station, day in worst:

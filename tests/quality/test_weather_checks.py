@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from riskclass.quality.checked import verdict_table
-from riskclass.quality.windows import extremes, near, spells
+from riskclass.quality.windows import chains, extremes, near, spells
 from riskclass.readings import DAY, HOUR
 from tests.support.projects import file_source
 from tests.support.weather_records import lively_weather, project_with, series_of, store_series
@@ -111,6 +111,13 @@ def test_real_extremes_pass(tmp_path, hours):
     for variable, values in hours.items():
         weather.loc[weather["2021-06-10 10:00":].index[: len(values)], variable] = values
     assert not found(tmp_path, as_series(weather)).set_aside.any()
+
+
+def test_a_leap_that_dies_away_by_degrees_is_set_aside(tmp_path):
+    weather = at_step("1h")
+    times = weather["2021-06-10 08:00":].index[:8]
+    weather.loc[times, W] = [103, 97, 93, 87, 72, 58, 45, 30]
+    assert share_set_aside(found(tmp_path, as_series(weather)), W, times[:-1]) == 1
 
 
 @pytest.mark.parametrize("variables", [[T, H, W], [W]], ids=["repeated row", "calm"])
@@ -251,6 +258,7 @@ def test_a_gauge_is_judged_by_the_rain_around_it(tmp_path, witness):
     network = {name: weather.assign(rain=0.0) for name, weather in trio(120).items()}
     for weather in network.values():
         weather.loc[weather.index[4::40], "rain"] = 8
+        weather.loc[weather.index.dayofyear % 5 == 1, H] += 15
     network["LGAV"].loc["2021-02-01":"2021-02-28", "rain"] = 0
     network["LGAV"].loc["2021-03-14 12:00", "rain"] = 40
     series, settings = as_series(network.pop("LGAV")), {"stations": TRIO}
@@ -311,4 +319,6 @@ def test_stretches_agree_with_plain_loops():
     assert near(values > 2, 2, 2).tolist() == [
         (values[max(at - 2, 0) : at + 3] > 2).any() for at in range(150)
     ]
+    links = np.array([1, 1, 0, 1, 1, 1, 1, 0, 1, 0, 1, 1, 1], bool)
+    np.testing.assert_equal(chains(links, 4), ([3, 10], [7, 13]))
     assert np.flatnonzero(spells(np.array([-1, 1, -2, 3, -1, 3, -1, 0.5, -4, 2]), 4)).tolist() == [3, 4, 5]
