@@ -1,13 +1,13 @@
 """Sensors that have stopped following the weather, and loggers that repeat themselves."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from riskclass.i18n import N_
 from riskclass.quality.check import AFTERNOON, Finding, Sensor
 from riskclass.quality.windows import Rows, chains, extremes, rows_of, runs, within
-from riskclass.readings import DAY, HOUR, Floats, Mask, Series, disagree, joined
+from riskclass.readings import DAY, HOUR, Floats, Mask
 from riskclass.variables import VARIABLES
 
 STUCK = N_("stuck")
@@ -211,18 +211,3 @@ def _still(
 
 def _stuck(sensor: Sensor, first: Rows, last: Rows, is_fault: Mask) -> Finding:
     return Finding(STUCK, within(len(sensor.value), first[is_fault], last[is_fault]))
-
-
-def sparing_good_wind(incoming: Iterable[Series], stored: Callable[[], list[Series]]) -> list[Series]:
-    """A station's series on their way into the store, less stuck wind that would replace other values."""
-    kept: list[Series] = []
-    for new in incoming:
-        if new.variable == "wind_speed" and new.issued is None:
-            stuck = within(len(new), *_still(Sensor(new, 0), 0, _ALL_DAY, 7))
-            key = new.source, new.variable, new.period
-            held = (*stored(), *kept) if stuck.any() else ()
-            earlier = [one for one in held if (one.source, one.variable, one.period) == key]
-            if earlier and disagree(joined(earlier), new.take(stuck)):
-                new = new.take(~stuck)
-        kept.append(new)
-    return kept
