@@ -6,7 +6,7 @@ import numpy as np
 
 from riskclass.i18n import N_
 from riskclass.quality.check import AFTERNOON, Finding, Sensor
-from riskclass.quality.windows import Rows, chains, extremes, rows_of, runs, within
+from riskclass.quality.windows import Rows, chains, extremes, in_spans, rows_of, runs
 from riskclass.readings import DAY, HOUR, Floats, Mask
 from riskclass.variables import VARIABLES
 
@@ -172,7 +172,7 @@ def repeated_rows(sensor: Sensor) -> Iterator[Finding]:
     # In fog all three can stand still. Two rows can be alike by chance, but hardly from morning to afternoon.
     is_by_day = (seconds < DAY / 2) & _is_afternoon(sensor, last) & (humidity < 80)
     is_fault = (seconds >= 4 * HOUR) & (is_by_day | (last > first) & (humidity < _SATURATED))
-    yield Finding(N_("repeated rows"), within(len(sensor.value), first[is_fault], last[is_fault]))
+    yield Finding(N_("repeated rows"), in_spans(len(sensor.value), first[is_fault], last[is_fault]))
 
 
 def _is_afternoon(sensor: Sensor, rows: Rows) -> Mask:
@@ -210,4 +210,4 @@ def _still(
 
 
 def _stuck(sensor: Sensor, first: Rows, last: Rows, is_fault: Mask) -> Finding:
-    return Finding(STUCK, within(len(sensor.value), first[is_fault], last[is_fault]))
+    return Finding(STUCK, in_spans(len(sensor.value), first[is_fault], last[is_fault]))

@@ -39,7 +39,7 @@ def rows_of(first: Rows, last: Rows) -> tuple[Rows, Rows]:
     return np.arange(len(stretch)) + (last + 1 - lengths.cumsum())[stretch], stretch
 
 
-def within(count: int, first: Rows, last: Rows) -> Mask:
+def in_spans(count: int, first: Rows, last: Rows) -> Mask:
     """Which of `count` rows lie in any of the stretches. Those come in order, and may overlap."""
     inside = np.zeros(count, np.bool_)
     if len(first):

@@ -7,7 +7,7 @@ import numpy as np
 from riskclass.i18n import N_
 from riskclass.quality.air.habits import Means
 from riskclass.quality.check import Finding, Sensor
-from riskclass.quality.windows import runs, within
+from riskclass.quality.windows import in_spans, runs
 from riskclass.readings import DAY, Floats, Mask
 from riskclass.variables import PARTICLES
 
@@ -62,7 +62,7 @@ def _in_flat_run(means: Means, length: int, span: Floats | float) -> Mask:
     spans = _running(np.maximum, value, length) - _running(np.minimum, value, length)
     starts = np.flatnonzero(spans <= np.broadcast_to(span, len(value))[: len(spans)])
     starts = starts[time[starts + length - 1] - time[starts] <= _LONGEST_WINDOW]
-    return within(len(value), starts, starts + length - 1)
+    return in_spans(len(value), starts, starts + length - 1)
 
 
 def _running(extreme: np.ufunc, values: Floats, length: int) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from riskclass.quality.windows import chains, within
+from riskclass.quality.windows import chains, in_spans
 from riskclass.readings import HOUR, Series, joined
 from riskclass.store.partition import key_of
 
@@ -27,7 +27,7 @@ def sparing_good_wind(
             held = (*stored(), *kept) if is_stuck.any() else ()
             if earlier := [one for one in held if len(one) and key_of(one) == key_of(new)]:
                 differs = abs(joined(earlier).at(new.time) - new.value) > 0
-                replaces = differs & within(len(new), first[is_stuck], last[is_stuck])
+                replaces = differs & in_spans(len(new), first[is_stuck], last[is_stuck])
                 new, spared = new.take(~replaces), spared + int(replaces.sum())
         kept.append(new)
     return kept, spared
