@@ -16,7 +16,7 @@ from riskclass.config.root import Config
 from riskclass.errors import ConfigError, suggest
 from riskclass.geo.sphere import nearest, positions, unit_vectors
 from riskclass.quality.checked import CheckedStation
-from riskclass.quality.station import DAYS_SETTINGS, StationChecks
+from riskclass.quality.station import DAYS_SETTINGS, NeighbourYears, StationChecks
 from riskclass.quality.summary import SUSPECT, Suspect, note_unchecked_readings
 from riskclass.quality.verdicts import EXCLUDED, Verdict, first_difference
 from riskclass.stations import Station
@@ -62,9 +62,11 @@ def checked_stations(
     records: dict[str, _Record] = {}
     if store.exists:
         neighbours = _neighbours(store, stations, models)
+        years = NeighbourYears(store.readings)
         checks = {
             name: StationChecks(
                 store.readings,
+                years,
                 station,
                 tuple(config.preference),
                 tuple(sorted(models)),

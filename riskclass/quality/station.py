@@ -1,10 +1,10 @@
 """Running the checks on one station: first each sensor by itself, then its days beside their witnesses."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -22,7 +22,17 @@ from riskclass.store.readings import Readings
 from riskclass.variables import VARIABLES
 
 DAYS_SETTINGS = "checked days, in one column"
-_YEARS_AT_HAND = 64
+_YEARS_AT_HAND = 128
+
+
+class NeighbourYears:
+    """The years that were last read as witnesses. A town's stations all ask for the same ones."""
+
+    def __init__(self, store: Readings) -> None:
+        self.store, self.read = store, lru_cache(_YEARS_AT_HAND)(store.read)
+
+    def __reduce__(self) -> tuple[type, tuple[Readings]]:
+        return NeighbourYears, (self.store,)
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,7 @@ class StationChecks:
     """It pickles, so a worker can be handed one."""
 
     store: Readings
+    years: NeighbourYears
     station: Station
     preference: tuple[str, ...]
     models: tuple[str, ...]
@@ -117,8 +128,7 @@ class StationChecks:
             self.store.read(self.station.id, None, start), key=lambda one: self._rank(key_of(one))
         )
         measured = {key_of(one): one for one in stored if one.source not in self.models}
-        read = lru_cache(_YEARS_AT_HAND)(self.store.read)
-        passed, found = self._run_checks(measured, partial(self._nearby, read))
+        passed, found = self._run_checks(measured, self._nearby)
         verdicts = [one for one in old if one.key not in measured and one.first < cut]
         for key, series in measured.items():
             earlier = [one for one in old if one.key == key]
@@ -126,14 +136,12 @@ class StationChecks:
         passed |= self._modelled([one for one in stored if one.source in self.models], cut)
         return verdicts, days.summarised(passed, self.offset)
 
-    def _nearby(
-        self, read: Callable[..., list[Series]], variable: str, first: int, last: int
-    ) -> Iterator[Series]:
+    def _nearby(self, variable: str, first: int, last: int) -> Iterator[Series]:
         # The store has a file for each year.
         years = np.array([first, last], "datetime64[s]").astype("datetime64[Y]") + np.arange(2)
         start, end = years.astype("datetime64[s]") - np.arange(2)
         for station in self.close_by.get(variable, ()):
-            held = read(station, None, start, end)
+            held = self.years.read(station, None, start, end)
             yield from (one for one in held if one.variable == variable and one.source not in self.models)
 
     def _run_checks(

@@ -99,8 +99,10 @@ class Means:
         """A number of means: one for an analyser, and another for a daily sampler."""
         return days if self.is_daily else hours
 
-    def averaged(self, readings: Floats) -> Floats:
-        """Other values at the sensor's times, in the same way."""
-        if len(readings) == len(self.counts):
-            return readings
-        return np.add.reduceat(readings, np.cumsum(self.counts) - self.counts) / self.counts
+    def beside(self, sensor: Sensor, variable: str, rows: slice = slice(None)) -> Floats:
+        """Another of the station's variables for these means, averaged in the same way."""
+        if len(sensor.time) == len(self.time):
+            return sensor.beside(variable, rows)
+        counts, first = self.counts[rows], self.counts[: rows.start or 0].sum()
+        readings = sensor.beside(variable, slice(first, first + counts.sum()))
+        return np.add.reduceat(readings, np.cumsum(counts) - counts) / counts

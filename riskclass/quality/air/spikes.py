@@ -94,7 +94,7 @@ def _is_shared(sensor: Sensor, means: Means, level: Floats, burst: slice) -> boo
     """Whether the pollutant's companion at the station rose with it."""
     if not (name := means.habits.companion):
         return False
-    companion = HABITS[name].level(means.averaged(sensor.beside(name))[burst.start - 1 : burst.stop])
+    companion = HABITS[name].level(means.beside(sensor, name, slice(burst.start - 1, burst.stop)))
     rise = level[burst].max() - level[burst.start - 1]
     return bool(np.fmax.reduce(companion[1:]) - companion[0] > rise / 3)
 
@@ -132,7 +132,7 @@ def part_above_whole(sensor: Sensor) -> Iterator[Finding]:
     if other is None:
         return
     means = Means.of(sensor)
-    beside = means.averaged(sensor.beside(other))
+    beside = means.beside(sensor, other)
     part, whole = (means.value, beside) if is_part else (beside, means.value)
     habits = HABITS[other if is_part else sensor.variable]
     # Two sound instruments differ by less than this, even at low levels or in damp air.

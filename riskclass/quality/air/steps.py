@@ -71,7 +71,7 @@ def _hours_apart(sensor: Sensor, means: Means, level: Floats, rows: slice) -> in
 def _is_shared(sensor: Sensor, means: Means, level: Floats, rows: slice) -> bool:
     """Whether the pollutant's companion has half of the rise too."""
     name, first = means.habits.companion, slice(_BEFORE + _SHORTEST)
-    companion = HABITS[name].level(means.averaged(sensor.beside(name))[rows][first])
+    companion = HABITS[name].level(means.beside(sensor, name, rows)[first])
     own, theirs = (_median(one[_BEFORE:]) - _median(one[:_BEFORE]) for one in (level[first], companion))
     return theirs > own / 2
 
