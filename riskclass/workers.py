@@ -84,15 +84,17 @@ def spread(
     description: str,
     total: int | None = None,
     waits_for_disk: bool = False,
+    holds_the_gil: bool = False,
 ) -> Iterator[Result]:
     """Yield `work(item)` for each item, in order. It is done in the current language.
 
     The work must pickle, be safe to repeat, touch no other item's station, and not write to the run log.
     Items that are made as they are needed come with their `total`.
     Work that `waits_for_disk` gets more threads than there are cores, so that those stay busy.
+    Work that `holds_the_gil`, as many small NumPy calls do, gets one: more would only fight over it.
     """
     count = total or length_hint(items)
-    threads = cores() * (2 if waits_for_disk else 1)
+    threads = 1 if holds_the_gil else cores() * (2 if waits_for_disk else 1)
     return track(_results(work, items, count, threads), description, count)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from riskclass.quality.check import AFTERNOON, DAY_COLUMNS, Dates, Days
 from riskclass.quality.verdicts import Key
-from riskclass.quality.windows import Rows
+from riskclass.quality.windows import Rows, over_windows
 from riskclass.readings import DAY, HOUR, Columns, Series
 from riskclass.store.cache import Tables
 from riskclass.variables import VARIABLES
@@ -62,10 +62,7 @@ def _columns(series: Series, start: Rows, noon: Rows, evening: Rows) -> NDArray[
         days.low[:], days.high[:] = np.minimum.reduceat(value, start), np.maximum.reduceat(value, start)
         days.mean[:] = days.afternoon[:] = total / np.maximum(end - start, 1)
         if series.period < DAY:
-            # In reverse order, nothing lies between one afternoon and the next.
-            bounds = np.column_stack([noon, evening])[::-1].ravel()
-            total = np.add.reduceat(np.append(value, 0), bounds)[-2::-2]
-            days.afternoon[:] = total / np.where(evening > noon, evening - noon, np.nan)
+            days.afternoon[:] = over_windows(np.add, value, noon, evening) / (evening - noon)
     columns[:, end == start] = np.nan
     return columns
 

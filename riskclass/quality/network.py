@@ -123,7 +123,8 @@ class _Network:
         work = [
             partial(self.checks[name].check_sensors, old[name].own, since) for name, since in changes.items()
         ]
-        for name, (own, cut) in zip(changes, spread(call, work, "Checking"), strict=True):
+        checked = spread(call, work, "Checking", holds_the_gil=True)
+        for name, (own, cut) in zip(changes, checked, strict=True):
             new[name], cuts[name] = _Record(*self._digests(name), own, old[name].compared), cut
         for name, compared in self._compare(new, cuts).items():
             new[name] = replace(new[name], compared=compared)
@@ -157,7 +158,8 @@ class _Network:
                 self.checks[name].compare, days_of(name), witnesses, old.own, old.compared, since[name]
             )
 
-        return dict(zip(since, spread(call, map(work, since), "Comparing", len(since)), strict=True))
+        compared = spread(call, map(work, since), "Comparing", len(since), holds_the_gil=True)
+        return dict(zip(since, compared, strict=True))
 
     def _digests(self, name: str) -> tuple[str, str]:
         one = self.checks[name]

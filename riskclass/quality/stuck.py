@@ -6,7 +6,7 @@ import numpy as np
 
 from riskclass.i18n import N_
 from riskclass.quality.check import AFTERNOON, Finding, Sensor
-from riskclass.quality.windows import Rows, chains, extremes, in_spans, rows_of, runs
+from riskclass.quality.windows import Rows, chains, extremes, in_spans, over_windows, rows_of, runs
 from riskclass.readings import DAY, HOUR, Floats, Mask
 from riskclass.variables import VARIABLES
 
@@ -152,9 +152,10 @@ def _should_stir(sensor: Sensor, first: Rows, last: Rows, calm: float, wind: flo
     is_afternoon = _is_afternoon(sensor, rows) & (value[rows] < calm)
     rows, stretch = rows[is_afternoon], stretch[is_afternoon]
     is_sunny = (sensor.beside("humidity", rows) < _DRY) & (sensor.beside("temperature", rows) > _WARM)
-    for one in np.unique(stretch[is_sunny]):
-        earlier = value[np.searchsorted(time, time[first[one]] - 5 * DAY) : first[one]]
-        found[one] = len(earlier) > 0 and earlier.mean() >= wind
+    found[stretch[is_sunny]] = True
+    end = first[found]
+    start = np.searchsorted(time, time[end] - 5 * DAY)
+    found[found] = over_windows(np.add, value, start, end) / np.maximum(end - start, 1) >= wind
     return found
 
 
@@ -202,8 +203,6 @@ def _still(
     last = np.maximum(np.searchsorted(time, time[first] + seconds), first + readings - 1)
     fits = (last <= run_end) & (abs(value[np.minimum(last, run_end)] - value[first]) <= tolerance)
     first, last = first[fits], last[fits]
-    if not len(first):
-        return first, last
     lowest, highest = extremes(value, first, last)
     is_still = (highest - lowest <= tolerance) & (time[last] - time[first] <= _LONGEST_STRETCH)
     return first[is_still], last[is_still]

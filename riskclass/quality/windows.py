@@ -47,17 +47,20 @@ def in_spans(count: int, first: Rows, last: Rows) -> Mask:
     return inside
 
 
+def over_windows(operation: np.ufunc, values: Floats, start: Rows, end: Rows) -> Floats:
+    """Each `values[start:end]` reduced to one number, or NaN if it is empty."""
+    if not len(start):
+        return np.empty(0)
+    # `reduceat` also reduces what lies between the windows. In reverse order, that is nothing.
+    bounds = np.column_stack([start, end])[::-1].ravel()
+    padded = np.append(values, 0) if bounds.max() == len(values) else values
+    return np.where(end > start, operation.reduceat(padded, bounds)[-2::-2], np.nan)
+
+
 def extremes(values: Floats, first: Rows, last: Rows) -> tuple[Floats, Floats]:
     """The lowest and highest value of each stretch. One that ends before it starts has NaN."""
-    lowest, highest = np.full((2, len(first)), np.nan)
-    if (has_rows := last >= first).any():
-        first, last = first[has_rows], last[has_rows]
-        # `reduceat` also reduces what lies between the stretches. In reverse order, that is nothing.
-        bounds = np.column_stack([first, last])[::-1].ravel()
-        for result, operation in ((lowest, np.minimum), (highest, np.maximum)):
-            reduced = operation.reduceat(values, bounds)[::2][::-1]
-            result[has_rows] = operation(reduced, values[last])
-    return lowest, highest
+    end = last + 1
+    return over_windows(np.minimum, values, first, end), over_windows(np.maximum, values, first, end)
 
 
 def near(is_marked: Mask, before: int, after: int) -> Mask:

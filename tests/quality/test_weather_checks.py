@@ -258,7 +258,7 @@ def test_a_gauge_is_judged_by_the_rain_around_it(tmp_path, witness):
     network = {name: weather.assign(rain=0.0) for name, weather in trio(120).items()}
     for weather in network.values():
         weather.loc[weather.index[4::40], "rain"] = 8
-        weather.loc[weather.index.dayofyear % 5 == 1, H] += 15
+        weather.loc[weather.index.day_of_year % 5 == 1, H] += 15
     network["LGAV"].loc["2021-02-01":"2021-02-28", "rain"] = 0
     network["LGAV"].loc["2021-03-14 12:00", "rain"] = 40
     series, settings = as_series(network.pop("LGAV")), {"stations": TRIO}
