@@ -103,6 +103,14 @@ def test_one_of_several_layers_must_be_named(tmp_path):
     assert len(region({"path": path, "layer": "west"}).areas) == 1
 
 
+def test_a_file_is_read_again_only_when_it_or_its_columns_change(tmp_path):
+    path = write(tmp_path / "a[1].shp", name=["West", "East"])
+    assert region(path) is region(path)
+    write(tmp_path / "b.shp", name=["Weald", "Downs"])
+    (tmp_path / "b.dbf").replace(tmp_path / "a[1].dbf")
+    assert [area.name for area in region(path).areas] == ["Weald", "Downs"]
+
+
 def test_unusable_files_say_why(tmp_path, monkeypatch):
     (tmp_path / "text.gpkg").write_text("not a map")
     (tmp_path / "empty.geojson").write_text('{"type": "FeatureCollection", "features": []}')

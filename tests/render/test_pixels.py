@@ -1,5 +1,7 @@
 """Our short cuts to pixels, against the libraries that take the long way."""
 
+import subprocess
+import sys
 from io import BytesIO
 
 import numpy as np
@@ -78,6 +80,15 @@ def test_a_pattern_inks_its_share_and_runs_on_from_patch_to_patch(pattern, share
 def test_text_is_as_wide_as_it_was_reckoned():
     columns = np.nonzero(np.asarray(paint([Text("Σέρρες $1", 9, 9, 9)], 99, 30, 3).convert("L")) < 128)[1]
     assert np.ptp(columns) / 3 == pytest.approx(text_width("Σέρρες $1", 9), rel=0.05)
+
+
+def test_the_daily_maps_and_the_site_do_not_load_matplotlib():
+    modules = (
+        "riskclass.products.fire.jobs.publish, riskclass.products.air.jobs.publish, riskclass.service.site"
+    )
+    subprocess.run(
+        [sys.executable, "-c", f"import sys, {modules}; assert 'matplotlib' not in sys.modules"], check=True
+    )
 
 
 def test_a_line_stays_text_in_a_drawing():

@@ -35,13 +35,18 @@ class _Month(TypedDict):
     """The last day of each product."""
 
 
+def _names_in(folder: Path) -> list[str]:
+    """Without a Path for each, as ten years have thousands."""
+    return [entry.name for entry in os.scandir(folder)] if folder.is_dir() else []
+
+
 class Archive:
     def __init__(self, reports: Path, masthead: Masthead) -> None:
         self._reports, self._folder, self._masthead = reports, reports / FOLDER, masthead
         self._months: dict[str, _Month] = read_json(self._folder / "months.json")
         self._days: dict[str, list[str]] = defaultdict(list)
         self._others = []
-        for name in sorted(entry.name for entry in os.scandir(reports)):
+        for name in sorted(_names_in(reports)):
             if _DAY.fullmatch(name):
                 self._days[name[:7]].append(name)
             else:
@@ -52,8 +57,7 @@ class Archive:
         for leftover in [*self._others, *self._folder.glob(DRAFT_PATTERN)]:
             if leftover.match(DRAFT_PATTERN):
                 leftover.unlink()
-        zipped = {copies.name for copies in self._reports.glob(f"{ZIPPED}/*")}
-        gone = zipped.difference(*self._days.values())
+        gone = set(_names_in(self._reports / ZIPPED)).difference(*self._days.values())
         for folder in {*gone, *(path.name for path in self._others)} - {FOLDER}:
             zip_shapes(self._reports, folder)
         to_draw = {*changed, *[day for days in self._days.values() for day in days][-_MOST_REDRAWN:]}
