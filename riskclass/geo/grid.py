@@ -1,6 +1,7 @@
 """Grids of square cells, and which of their cells make up each area of a region."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from math import ceil, floor, log10
 from typing import Self
@@ -104,8 +105,7 @@ class Grid:
     def cells_in(self, polygon: shapely.Geometry) -> Indices:
         """Those whose centre is inside. An island smaller than a cell gets the one it lies in."""
         rows, columns = np.meshgrid(*self._reached_by(polygon.bounds), indexing="ij")
-        shapely.prepare(polygon)
-        inside = (rows * self.width + columns)[shapely.contains_xy(polygon, *self.centres(rows, columns))]
+        inside = (rows * self.width + columns)[holds(polygon, *self.centres(rows, columns))]
         return inside if inside.size else self.cells_at(shapely.get_coordinates(polygon.point_on_surface()))
 
     def is_true_to_scale(self) -> bool:
@@ -139,6 +139,11 @@ class LandCells:
         raster = np.zeros(self.grid.shape, np.uint8)
         raster.flat[self.cells] = classes
         return raster
+
+
+def holds(shape: shapely.Geometry, x: Floats, y: Floats) -> NDArray[np.bool_]:
+    """Which points are inside. GEOS indexes the shape in place, which corrupts one that threads share."""
+    return np.asarray(shapely.contains_xy(copy(shape), x, y))
 
 
 def land_cells(region: Region, frame: Frame, cell_km: float | None = None) -> LandCells:

@@ -107,3 +107,10 @@ def test_a_close_up_holds_the_stations_reach_and_the_areas_asked_for():
     texas = next(area.id for area in usa.areas if area.name == "Texas")
     assert holds(close_up(usa, frame, lon, lat, 100_000, [texas]), -97.5, 26)
     assert close_up(usa, frame, lon, lat, 4_000_000) == frame
+
+
+def test_the_polygons_that_threads_share_are_never_indexed_in_place():
+    greece = load_region(RegionSetting(country="GR"))
+    (frame,) = frames_of(greece, np.array([23.7]), np.array([38.0]))
+    land_cells(greece, frame, 20)
+    assert not shapely.is_prepared([*frame.polygons(greece)[0], *greece.shapes]).any()

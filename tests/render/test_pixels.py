@@ -77,6 +77,13 @@ def test_a_pattern_inks_its_share_and_runs_on_from_patch_to_patch(pattern, share
     assert np.abs(ink((0, 0, 17, 40), (17, 0, 40, 9), (17, 9, 40, 40)) - whole).max() < 0.3
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_enclave_fills_its_hole(order):
+    enclave = shapely.box(15, 15, 25, 25)
+    land = Outline.of([shapely.box(0, 0, 40, 40) - enclave, enclave][::order])
+    assert np.asarray(paint([Patch(land, "#000000")], 40, 40, 3)).max() == 0
+
+
 def test_text_is_as_wide_as_it_was_reckoned():
     columns = np.nonzero(np.asarray(paint([Text("Σέρρες $1", 9, 9, 9)], 99, 30, 3).convert("L")) < 128)[1]
     assert np.ptp(columns) / 3 == pytest.approx(text_width("Σέρρες $1", 9), rel=0.05)

@@ -8,12 +8,12 @@ from functools import lru_cache
 from math import inf, isnan
 
 import numpy as np
-import shapely
 
 from riskclass.config.fire import Fire
 from riskclass.decisions import Decision, Standing
 from riskclass.errors import NoDataError
 from riskclass.geo.area import Area
+from riskclass.geo.grid import holds
 from riskclass.geo.region import Region
 from riskclass.i18n import _, join_clauses
 from riskclass.products.fire import VARIABLES
@@ -198,7 +198,7 @@ class BulletinCompiler:
         classes = self.interpolator.classes_at(self.values(day), lon, lat)
         for each in self.surface(day).areas:
             if each.override:
-                classes[shapely.contains_xy(each.area.shape, lon, lat)] = each.danger_class
+                classes[holds(each.area.shape, lon, lat)] = each.danger_class
         return classes
 
     def bulletin(self, day: date, available: Collection[date] = ()) -> Bulletin:

@@ -25,7 +25,7 @@ class Outline:
     """Keep one that is drawn again: the painter remembers its pixels for as long as it lives."""
 
     rings: Sequence[NDArray[np.float64]]
-    """Outer rings run anticlockwise, and holes clockwise."""
+    """Each outer ring runs anticlockwise, and is followed by its holes, which run clockwise."""
 
     @classmethod
     def of(cls, polygons: ArrayLike) -> Self:
