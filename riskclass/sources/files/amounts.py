@@ -58,7 +58,8 @@ def as_amounts(
     if kind == "unclear":
         raise UnclearRainError(
             f"{where}: its rain stands still for hours, as a running total does. If it is one, set "
-            "`rain: {cumulative: true}` under `columns`; if each row has its own rain, `cumulative: false`."
+            "`rain: {cumulative: true}` under `columns`; if each row has its own rain, `cumulative: false`; "
+            "and if each has that of the last so many hours, give them, as in `period: 6h`."
         )
     if kind == "amounts":
         return key._replace(period=window), ticks, values, treatments

@@ -28,9 +28,10 @@ _ENOUGH_ROWS = 12
 _LONGEST_EVEN_RAIN = 12 * HOUR
 _TRIED_ROWS, _TRIED_FALLS = 5000, 40
 _LONGEST_WINDOW = 7 * DAY
+_USUAL_WINDOWS = 2 * DAY, DAY, 12 * HOUR, 6 * HOUR, HOUR
 _ROUNDING = 0.11
 """In mm. Totals converted from inches do not add up exactly."""
-_DRIZZLE = 0.5
+_DRIZZLE, _HEAVY = 0.5, 2
 _PROOFS = (0.001, 4), (_ROUNDING, 12)
 """How closely sums must agree, and how often. A model's smooth rain often comes close by chance."""
 
@@ -120,40 +121,30 @@ class Totals:
 
     def _rolling_window(self) -> int:
         """The seconds that each value covers, if the values show that they are rolling totals; else 0."""
-        starts, lengths = self._showers()
-        longest = _LONGEST_WINDOW
-        if len(starts) > 1:
+        showers, longest = self._showers(), _LONGEST_WINDOW
+        if len(showers) > 1:
             # No shower is over before the window has passed.
-            longest = min(longest, int(np.sort(lengths)[len(starts) // 5]) * self.step)
+            longest = min(longest, sorted(map(len, showers))[len(showers) // 5] * self.step)
             for rows in range(longest // self.step, 1, -1):  # The longer first: 6 hours are also twice 3.
-                if self._are_in_balance(starts, lengths, rows):
+                if _are_in_balance(showers, rows):
                     return rows * self.step
-        # Where rows are lost or uneven, only the usual windows can be told.
-        usual = (tried for tried in (DAY, HOUR) if 3 * self.step <= tried <= longest + self.step)
+        # Where many rows are lost or uneven, only the usual windows can be told.
+        usual = (tried for tried in _USUAL_WINDOWS if 3 * self.step <= tried <= longest + self.step)
         return next((tried for tried in usual if self._share_rolled_off(tried) >= 0.9), 0)
 
-    def _showers(self) -> tuple[Ticks, Ticks]:
-        """The first row and length of the first wet spells that are more than drizzle, and lack no row."""
+    def _showers(self) -> list[Floats]:
+        """The first wet spells that are more than drizzle, with NaN for the few rows that they may lack."""
         edges = np.flatnonzero(np.diff(self.value > 0))[int(self.value[0] > 0) :] + 1
-        starts, ends = edges[: len(edges) // 2 * 2].reshape(-1, 2)[:_TRIED_ROWS].T
-        is_whole = np.round((self.time[ends] - self.time[starts - 1]) / self.step) == ends - starts + 1
-        peaks = np.maximum.reduceat(self.value[: ends.max(initial=0)], starts)
-        chosen = np.flatnonzero(is_whole & (peaks > _DRIZZLE))[:_TRIED_FALLS]
-        return starts[chosen], (ends - starts)[chosen]
-
-    def _are_in_balance(self, starts: Ticks, lengths: Ticks, rows: int) -> bool:
-        """Totals over so many rows, taken end to end, give a shower's rain whichever row they start from.
-
-        Rain that fell row by row does that only by chance.
-        """
-        shower = np.arange(len(starts)).repeat(lengths)
-        row = np.arange(len(shower)) - (lengths.cumsum() - lengths)[shower]
-        sums = np.bincount(shower * rows + row % rows, self.value[starts[shower] + row], len(starts) * rows)
-        imbalance = np.ptp(sums.reshape(-1, rows), axis=1)
-        return any(
-            np.count_nonzero(imbalance <= tolerance) >= max(0.8 * len(starts), agreements / (rows - 1))
-            for tolerance, agreements in _PROOFS
-        )
+        showers: list[Floats] = []
+        for start, end in edges[: len(edges) // 2 * 2].reshape(-1, 2)[:_TRIED_ROWS].tolist():
+            if len(showers) == _TRIED_FALLS:
+                break
+            rows = np.rint((self.time[start : end + 1] - self.time[start - 1]) / self.step).astype(int) - 1
+            is_nearly_whole = rows[-1] <= 1.5 * (end - start) and (np.diff(rows, prepend=-1) > 0).all()
+            if is_nearly_whole and self.value[start:end].max() > _DRIZZLE:
+                showers.append(np.full(rows[-1], np.nan))
+                showers[-1][rows[:-1]] = self.value[start:end]
+        return showers
 
     def _share_rolled_off(self, window: int) -> float:
         """Of the times that the total falls, how often it is by the rain that has just left the window.
@@ -214,15 +205,38 @@ class _Changes:
             # As a counter does after the one shower of a dry month.
             has_stood = self.still >= max(_ENOUGH_ROWS, _LONGEST_EVEN_RAIN / max(self.totals.step, 1))
             return "unclear" if has_stood and value[-1] > value[0] else "amounts"
-        if self.wet < _ENOUGH_ROWS or 2 * self.still < self.wet or self.are_spread:
+        if self.wet < _ENOUGH_ROWS or self.are_spread:
             return "amounts"
+        if 2 * self.still < self.wet:
+            return self._amounts_or_unclear()
         if not self.are_resets:
-            return "counter" if self.rises >= 3 + 1.5 * len(self.falls) else "amounts"
+            return "counter" if self.rises >= 3 + 1.5 * len(self.falls) else self._amounts_or_unclear()
         if self.rises >= 3:
             return "counter"
         clocks = set((self.totals.clock[self.falls] % DAY).tolist())
         ends_daily = len(clocks) == 1 and (len(self.falls) > 1 or min(clocks) <= self.totals.step)
-        return "unclear" if ends_daily and self.totals.step < DAY else "amounts"
+        return "unclear" if ends_daily and self.totals.step < DAY else self._amounts_or_unclear()
+
+    def _amounts_or_unclear(self) -> Kind:
+        """Drizzle may tip a bucket once a row for hours, but heavy rain is seldom so even."""
+        value = self.totals.value
+        repeats = (value[1:] == value[:-1])[value[:-1] > _HEAVY]
+        return "unclear" if repeats.sum() >= max(_ENOUGH_ROWS, len(repeats) / 4) else "amounts"
+
+
+def _are_in_balance(showers: list[Floats], rows: int) -> bool:
+    """Totals over so many rows, taken end to end, give a shower's rain whichever row they start from.
+
+    Rain that fell row by row does that only by chance.
+    """
+    sums = np.array([np.bincount(np.arange(len(each)) % rows, each, rows) for each in showers])
+    comparisons = np.isfinite(sums).sum(axis=1) - 1
+    imbalance = np.fmax.reduce(sums, axis=1) - np.fmin.reduce(sums, axis=1)
+    for tolerance, agreements in _PROOFS:
+        agrees = (imbalance <= tolerance) & (comparisons > 0)
+        if agrees.sum() >= 0.8 * len(showers) and comparisons[agrees].sum() >= agreements:
+            return True
+    return False
 
 
 def _unrolled(time: Ticks, total: Floats, window: int) -> tuple[Floats, Floats]:

@@ -138,3 +138,18 @@ def test_a_report_that_is_a_minute_late_is_no_special_one(read):
     rain = showers(0, "1h")
     rain.index += pd.to_timedelta((rain.to_numpy() > 1) * 60, "s")
     assert read(rain).sum() == pytest.approx(rain.sum())
+
+
+@pytest.mark.parametrize("hours", [6, 12, 48])
+@pytest.mark.parametrize("seed", range(3))
+def test_rolling_totals_with_lost_rows_are_read_rightly(read, hours, seed):
+    rain = showers(seed, "1h", count=6)
+    totals = rain.rolling(hours, min_periods=1).sum().sample(frac=0.9, random_state=seed).sort_index()
+    assert read(totals).sum() == pytest.approx(rain.sum(), rel=0.1)
+
+
+def test_heavy_rain_that_repeats_with_no_window_is_asked_about(read):
+    spells = [np.repeat([0, 3 + length, 2.5], [30, length, 1]) for length in (5, 9, 2, 7, 4)]
+    values = np.append(np.concatenate(spells), 0)
+    with pytest.raises(InputError, match="period: 6h"):
+        read(pd.Series(values, pd.date_range("2024-07-01", periods=len(values), freq="h")))
