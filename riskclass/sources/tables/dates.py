@@ -82,7 +82,9 @@ def stamps(column: Column) -> Stamps:
     wild = ~found.absent & ((found.ticks < _EARLIEST) | (found.ticks > _LATEST))
     if wild.any():
         raise column.fault(wild.argmax(), _NOT_A_DATE)
-    return found
+    if found.has_clock:
+        column.table.clocked.add(column.name)
+    return replace(found, has_clock=column.name in column.table.clocked)
 
 
 def _with_century(cells: pa.Array) -> pa.Array:
@@ -115,11 +117,7 @@ def stamps_from_parts(*columns: Column, before: tuple[str, ...] = ()) -> Stamps:
 def with_clock(days: Stamps, clock: Column, minute: Column | None = None) -> Stamps:
     """Join dates to a column of times of day, or of hours."""
     texts, codes = clock.distinct
-    texts = _from_decimal_hours(texts) or texts
-    if any(map(_PART_OF_DAY.fullmatch, texts)):  # Then 0.25 is 06:00, and not 00:25.
-        texts = [re.sub(r"^0[.,]25$", "6:00", text) for text in texts]
-    if any(re.fullmatch(_HHMM, text) and len(text.split()[0]) > 2 for text in texts):
-        texts = [re.sub(_HHMM, _with_colon, text) for text in texts]
+    texts = _with_colons([*texts, *clock.table.first_clocks.setdefault(clock.name, texts)])[: len(texts)]
     timed = _add_clocks(clock, days.ticks // DAY * DAY, [_as_clock(text) for text in texts], codes)
     minutes = np.zeros(1) if minute is None else numbers(minute)
     if minute and (wrong := (minutes < 0) | (minutes > 59)).any():
@@ -127,6 +125,16 @@ def with_clock(days: Stamps, clock: Column, minute: Column | None = None) -> Sta
     absent = days.absent | np.array([not text for text in texts])[codes] | np.isnan(minutes)
     ticks = timed.ticks + np.nan_to_num(minutes * 60).astype(int)
     return replace(timed, ticks=np.where(absent, NO_TIME, ticks))
+
+
+def _with_colons(texts: list[str]) -> list[str]:
+    """Times of day whose form only the others can show."""
+    texts = _from_decimal_hours(texts) or texts
+    if any(map(_PART_OF_DAY.fullmatch, texts)):  # Then 0.25 is 06:00, and not 00:25.
+        texts = [re.sub(r"^0[.,]25$", "6:00", text) for text in texts]
+    if any(re.fullmatch(_HHMM, text) and len(text.split()[0]) > 2 for text in texts):
+        texts = [re.sub(_HHMM, _with_colon, text) for text in texts]
+    return texts
 
 
 def _from_decimal_hours(texts: list[str]) -> list[str] | None:
@@ -282,7 +290,7 @@ def _date_order(column: Column, days: list[str]) -> DateOrder:
     if known := table.settings.date_order or table.date_orders.get(column.name):
         return known
     open_dates = [code for code, text in enumerate(days) if len(_fitting_orders(text)) == 2]
-    proved = _proved_order(days)
+    proved: DateOrder | None = "year-first" if _begin_with_the_year(days) else _proved_order(days)
     if not proved and open_dates:
         orders = (_proved_order(_split(rows[column.name])[0][0]) for rows in table.chunks([column.name]))
         proved = next(filter(None, orders), None) or _order_in_header(column.name)
@@ -296,6 +304,15 @@ def _date_order(column: Column, days: list[str]) -> DateOrder:
     if proved:
         table.date_orders[column.name] = proved
     return proved or "day-first"
+
+
+def _begin_with_the_year(days: list[str]) -> bool:
+    """24-07-01, 24-07-02 and 24-07-03 are three days in a row, and not one day of three years."""
+    triples = [re.findall(r"\d\d", text) for text in days if re.fullmatch(r"\d\d\D\d\d\D\d\d", text)]
+    if len(triples) < 3 or None in (day_number("-".join(each), "year-first") for each in triples):
+        return False
+    first_changes, _, last_changes = np.not_equal(triples[1:], triples[:-1]).mean(axis=0)
+    return bool(first_changes < 0.25 and last_changes > 0.75)
 
 
 def _order_in_header(header: str) -> DateOrder | None:

@@ -37,11 +37,12 @@ def numbers(column: Column, words: Mapping[str, float] | None = None) -> Floats:
     values = _cast(column)
     if values is None:
         values = _spelt_out(column, words or {})
+    for code in column.table.settings.missing:
+        with suppress(ValueError):
+            values = np.where(values == float(code.replace(",", ".")), nan, values)
     if (infinite := np.isinf(values)).any():
         raise column.fault(infinite.argmax(), "{cell} is not a finite number. Correct or empty the cell.")
-    missing = (code.replace(",", ".") for code in column.table.settings.missing)
-    codes = [float(code) for code in missing if re.fullmatch(r"-?\d+(\.\d+)?", code)]
-    return np.where(np.isin(values, codes), nan, values) if codes else values
+    return values
 
 
 def column_type(column: Column) -> Literal["numbers", "dates", "text"]:

@@ -74,6 +74,10 @@ class Table(ABC):
         self._folded = {fold(name): name for name in reversed(self.names) if fold(name)}
         self.date_orders: dict[str, DateOrder] = {}
         """What each column's dates were found to be, for chunks that cannot tell."""
+        self.first_clocks: dict[str, list[str]] = {}
+        """Likewise the first times of day that each column gave, which show how it writes them."""
+        self.clocked: set[str] = set()
+        """And the columns of dates that have shown a time of day, which midnight alone does not."""
         self.decimal_mark: str | None = None
         """What the first rows prove, once looked for: a point, a comma or nothing."""
 

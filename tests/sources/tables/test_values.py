@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from riskclass.config.tables import TableFormat
 from riskclass.errors import InputError
 from riskclass.sources.tables import dates, delimited, numbers, open_table, read_frame, stamps
+from riskclass.sources.tables.dates import with_clock
 
 PATH = Path("table.csv")
 
@@ -152,3 +153,23 @@ def test_odd_files_give_a_table_or_a_message(text):
     PATH.write_bytes(text.encode())
     with suppress(InputError):
         assert len(read_frame(PATH)) <= len(text.splitlines())
+
+
+@pytest.mark.parametrize("code", ["INF", "1e20", "+999.5"])
+def test_any_number_can_be_a_code_for_missing(code):
+    np.testing.assert_array_equal(numbers(column(["1", code], missing=[code])), [1, np.nan])
+
+
+def test_days_in_a_row_may_begin_with_a_short_year():
+    assert times(["24-07-01", "24-07-02", "24-07-03"]) == [datetime(2024, 7, day) for day in (1, 2, 3)]
+    assert times(["24-07-01", "25-07-01", "26-07-01"]) == [datetime(2001, 7, day) for day in (24, 25, 26)]
+
+
+def test_the_last_rows_of_a_file_are_timed_as_the_first():
+    PATH.write_text("day,clock,moment\n2024-07-01,2350,45474.5\n2024-07-02,10,45475\n")
+    rows = open_table(PATH).read()
+    for row in (0, 1):
+        part = rows.take(np.arange(2) == row)
+        joined, moment = with_clock(stamps(part["day"]), part["clock"]), stamps(part["moment"])
+    assert joined.ticks.view("datetime64[s]").tolist() == [datetime(2024, 7, 2, 0, 10)]
+    assert moment.has_clock
