@@ -1,5 +1,6 @@
 """Field types and base classes that the sections of the config share."""
 
+import os
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -69,7 +70,7 @@ def check_timezone(name: str) -> str:
 
 def beside_config(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path())
-    return folder / path.expanduser()
+    return folder / os.path.expanduser(path)  # noqa: PTH111 (`Path.expanduser` fails on an unknown user)
 
 
 def _without_dots_and_spaces(given: Any) -> Any:

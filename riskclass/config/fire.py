@@ -135,7 +135,11 @@ class Fire(Formulas):
     @classmethod
     def _adjust_the_drought_index(cls, given: Any) -> Any:
         """Naming the default index gives its scope too."""
-        if isinstance(given, dict) and given.get("index") == "fdi_drought" and "limits" not in given:
+        if (
+            isinstance(given, dict)
+            and "limits" not in given
+            and str(given.get("index")).lower() == "fdi_drought"
+        ):
             return {"scope": "adjusted"} | given
         return given
 

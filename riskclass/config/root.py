@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from riskclass.config.air import Air
 from riskclass.config.base import ConfigPath, Section, Source, TimeZone
@@ -18,14 +18,17 @@ from riskclass.config.terrain import Terrain
 from riskclass.errors import suggest
 from riskclass.i18n import Language
 
+# A bare key, whose last entry has been commented out, comes as an empty section.
+_Periods = Annotated[list[SensorPeriod], BeforeValidator(lambda given: given or [])]
+
 
 class Config(Section):
     region: RegionSetting
     timezone: TimeZone
     stations: StationList
     sources: list[Annotated[FileSource | ServiceSource, Field(discriminator="type")]] = Field(min_length=1)
-    exclude: list[SensorPeriod] = Field(default_factory=list)
-    keep: list[SensorPeriod] = Field(default_factory=list)
+    exclude: _Periods = Field(default_factory=list)
+    keep: _Periods = Field(default_factory=list)
     fire: Fire | None = None
     air: Air | None = None
     terrain: Terrain | None = None

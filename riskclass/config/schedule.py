@@ -36,10 +36,18 @@ def check_cron(line: str) -> str:
     return line
 
 
+def _without_zone(clock: time) -> time:
+    if clock.tzinfo:
+        raise ValueError("expected a local time such as 12:30, with no zone.")
+    return clock
+
+
 Cron = Annotated[str, AfterValidator(check_cron)]
 Heartbeat = Annotated[str, matching(r"(https?://|\$\{)\S+", "expected an address that begins with https://.")]
 ClockTime = Annotated[
-    time, BeforeValidator(lambda given: given.zfill(5) if isinstance(given, str) else given)
+    time,
+    BeforeValidator(lambda given: given.zfill(5) if isinstance(given, str) else given),
+    AfterValidator(_without_zone),
 ]
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from glob import escape
 from pathlib import Path
@@ -88,14 +89,18 @@ def _layer(path: Path, layers: Mapping[str, str | None], wanted: str | None) -> 
 def _in_degrees(path: Path, shapes: NDArray[Any], crs: str | None) -> NDArray[Any]:
     if crs is not None:
         from pyproj import Transformer
+        from pyproj.exceptions import ProjError
 
-        transformer = Transformer.from_crs(crs, 4326, always_xy=True)
-        shapes = shapely.transform(shapes, transformer.transform, interleaved=False)
+        with suppress(ProjError):  # A local system, which the next test refuses.
+            transformer = Transformer.from_crs(crs, 4326, always_xy=True)
+            shapes = shapely.transform(shapes, transformer.transform, interleaved=False)
     if not (np.abs(shapely.get_coordinates(shapes)) <= (360, 90)).all():
         raise InputError(
             f"{path} has coordinates that are not degrees, and does not name their projection rightly. "
             "Save it again with its projection; a shapefile keeps that in its .prj file."
         )
+    is_west = shapely.bounds(shapes)[:, 0] >= 180  # In longitudes from 0 to 360.
+    shapes[is_west] = shapely.transform(shapes[is_west], lambda points: points - (360, 0))
     faulty = ~shapely.is_valid(shapes)
     shapes[faulty] = shapely.make_valid(shapes[faulty], method="structure", keep_collapsed=False)
     return shapes
@@ -107,7 +112,7 @@ def _polygons(shape: shapely.Geometry) -> shapely.Geometry:
 
 
 def _text(value: Any) -> str:
-    if value is None or value != value:
+    if value is None or isinstance(value, np.ndarray) or value != value:
         return ""
     # A column of whole numbers arrives as floats if one is missing.
     return " ".join(str(int(value) if isinstance(value, float) and value.is_integer() else value).split())

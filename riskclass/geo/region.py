@@ -171,12 +171,12 @@ def _folded(text: str) -> str:
 
 def _chosen(areas: Sequence[Area], wanted: list[str]) -> list[Area]:
     def spellings(area: Area) -> set[str]:
-        return {text.casefold() for text in _spellings(area)}
+        return set(map(_folded, _spellings(area)))
 
     known = set().union(*map(spellings, areas))
     for name in wanted:
-        if name.casefold() not in known:
+        if _folded(name) not in known:
             advice = suggest(name, [area.name for area in areas])
             raise ConfigError(f"`region.only` names '{name}', which is no area of the region. {advice}")
-    folded = {name.casefold() for name in wanted}
+    folded = set(map(_folded, wanted))
     return [area for area in areas if spellings(area) & folded]

@@ -91,3 +91,10 @@ def test_no_break_spaces_are_spaces(tmp_path):
     clean = load(path)
     path.write_text(path.read_text().replace(" ", "\xa0"), encoding="utf-8")
     assert load(path) == clean
+
+
+def test_a_list_may_be_left_bare_and_an_index_named_in_any_case(tmp_path):
+    config = loaded(tmp_path, VALID.replace("FDI", "FDI_drought") + "exclude:\ndata: ~weather/data\n")
+    assert (config.exclude, config.fire.scope, config.data) == ([], "adjusted", tmp_path / "~weather/data")
+    with pytest.raises(ConfigError, match="with no zone"):
+        loaded(tmp_path, VALID + "schedule: {deadline: '12:30Z'}\n")

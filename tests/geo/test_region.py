@@ -1,3 +1,5 @@
+import json
+
 import geopandas
 import numpy as np
 import pytest
@@ -150,3 +152,14 @@ def test_a_station_off_the_coast_has_a_home_and_a_network_in_one_area_its_name(t
     assert squares.homes([at_sea, far_out]) == [squares.areas[0], None]
     assert squares.name_for([at_sea], "en") == "West, Squares"
     assert squares.name_for([at_sea, far_out], "en") == "Squares"
+
+
+def test_a_file_may_have_lists_among_its_columns_and_longitudes_to_360(tmp_path):
+    shape = shapely.box(351, 38, 352, 39).__geo_interface__
+    feature = {"type": "Feature", "properties": {"name": "A", "codes": [1, 2]}, "geometry": shape}
+    (path := tmp_path / "a.geojson").write_text(json.dumps(feature))
+    assert region(str(path)).locate(-8.5, 38.5).tolist() == [0]
+
+
+def test_only_takes_greek_capitals_without_accents():
+    assert [area.id for area in region({"country": "GR", "only": ["ΑΓΙΟ ΟΡΟΣ"]}).areas] == ["GR-69"]
