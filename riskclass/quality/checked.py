@@ -8,7 +8,7 @@ import numpy as np
 
 from riskclass.quality.verdicts import UNDERSTATES, Verdict, covered, key_of
 from riskclass.readings import Series, as_table
-from riskclass.store.cache import FOR_EVER, NEVER, Rebuild, StationCache, Tables
+from riskclass.store.cache import FOR_EVER, NEVER, StationCache
 from riskclass.store.readings import Readings
 from riskclass.variables import VARIABLES
 
@@ -63,9 +63,10 @@ class CheckedStation:
         """Every issue. Model output is not checked."""
         return self.store.table(self.station, variables, start, end, forecasts=True)
 
-    def derived(self, settings: str, rebuild: Rebuild) -> Tables:
-        """See `StationCache.derived`. A changed verdict counts as a changed reading."""
-        return StationCache(self.store.root, self.station).derived(settings, rebuild)
+    @property
+    def cache(self) -> StationCache:
+        """For what is derived from the readings. A changed verdict counts as a changed reading."""
+        return StationCache(self.store.root, self.station)
 
     def overlapping(
         self,

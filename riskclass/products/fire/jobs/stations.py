@@ -34,7 +34,7 @@ from riskclass.ranking import Provenance, Ranked, latest_issues, rank_series
 from riskclass.readings import Columns, in_season, utc_bounds
 from riskclass.stations import Station
 from riskclass.store import log
-from riskclass.store.cache import StationCache, Tables
+from riskclass.store.cache import Tables
 from riskclass.variables import ALL_POLLUTANTS, WEATHER
 from riskclass.workers import Result, spread
 
@@ -101,20 +101,20 @@ class WeatherStation:
     def _recent_days(self) -> StationDays:
         """They are kept, since a round asks for them several times, and each would run the whole history."""
         rests_on = (self,), self.neighbours, self.hourly_stations, self.gauges
-        checksums = [[(each.station.id, each._checksum()) for each in group] for group in rests_on]
-        basis = f"{self.today} {self.fire.model_dump_json()} {self._settings} {self.is_new} {checksums}"
+        checksums = [[(each._settings, each._checksum()) for each in group] for group in rests_on]
+        basis = f"{self.today} {self.fire.model_dump_json()} {self.is_new} {checksums}"
 
         def compute() -> Columns:
             return self._all_days().around(self.today - KEPT, date.max, RECENT_DAYS).columns
 
-        return StationDays(self.station, self._cache.kept("recent days", basis, compute))
+        return StationDays(self.station, self.checked.cache.kept("recent days", basis, compute))
 
     def _checksum(self) -> bytes:
         """Of the summary, brought up to date. If another job kept it from being saved, it matches nothing."""
-        if known := self._cache.checksum(self._settings):
+        if known := self.checked.cache.checksum(self._settings):
             return known
         self.summary()
-        return self._cache.checksum(self._settings) or token_bytes()
+        return self.checked.cache.checksum(self._settings) or token_bytes()
 
     def hours(self, first_day: date | None, last_day: date | None, forecasts: bool = False) -> StationHours:
         bounds = utc_bounds(self.station, first_day, last_day)
@@ -146,11 +146,9 @@ class WeatherStation:
             first_day = summary.first_day_touched(self.station, changed)
             return list(self._summarised_from(first_day, dict(zip(parts, old, strict=True))).values())
 
-        return summary.trimmed(dict(zip(parts, self._cache.derived(self._settings, rebuild), strict=True)))
-
-    @property
-    def _cache(self) -> StationCache:
-        return StationCache(self.checked.store.root, self.station.id)
+        return summary.trimmed(
+            dict(zip(parts, self.checked.cache.derived(self._settings, rebuild), strict=True))
+        )
 
     @cached_property
     def _settings(self) -> str:
