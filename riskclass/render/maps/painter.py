@@ -100,7 +100,7 @@ def _patch(outline: Outline, scale: float, pattern: str, opacity: float) -> _Ste
     finer = _FINER_IF_LARGE if np.ptp(_points(outline), axis=0).max() > _LARGE else _FINER
     stencil, rings = _blank(outline, scale, 1, finer)
     draw = ImageDraw.Draw(stencil.mask)
-    areas = [ring[:-1, 0] @ ring[1:, 1] - ring[:-1, 1] @ ring[1:, 0] for ring in outline.rings]
+    areas = [float(ring[:-1, 0] @ ring[1:, 1] - ring[:-1, 1] @ ring[1:, 0]) for ring in outline.rings]
     of_polygon = list(accumulate(areas, lambda outer, area: area if area >= 0 else outer))
     # Each polygon with its holes, and the largest first: an enclave must come after the hole that it fills.
     for at in np.argsort(np.negative(of_polygon), kind="stable"):
