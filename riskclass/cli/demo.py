@@ -60,7 +60,11 @@ class Demo:
 
 def demo(folder: Path, looks_back: bool = True) -> Demo:
     """The steps of `run`, with the reports made beside the maps. The summary and the trends look back."""
-    with processes.helper_processes(capacity() - 1, compiles=False) as pool:
+    with (
+        processes.helper_processes(capacity() - 1, compiles=False) as pool,
+        processes.helper_processes(1) as compiler,
+    ):
+        compiler.submit(_compile_kernels)
         pool.submit(processes.load, "riskclass.products.groups.jobs.stations")
         with TemporaryDirectory() as scratch:
             _write_inputs(Path(scratch))
@@ -81,6 +85,17 @@ def demo(folder: Path, looks_back: bool = True) -> Demo:
     errors = list(prepared.errors.values())
     ran = Ran(sources, prepared.reports, published, followed_up, refresh_site(project), errors)
     return Demo(folder / _CONFIG, project.config.reports / PAGE, ran, grouped, reports)
+
+
+def _compile_kernels() -> None:
+    """A small fit leaves the calibration's kernels in Numba's cache while the readings come in."""
+    import numpy as np
+
+    from riskclass.config.limits import LimitsSetting
+    from riskclass.products.fire.limits import fit_limits
+
+    days = np.arange("2023", "2025", dtype="datetime64[D]")
+    fit_limits(LimitsSetting(), "fdi", np.random.default_rng(0).exponential(size=len(days)), days=days)
 
 
 def _summarise(project: Project) -> Report:

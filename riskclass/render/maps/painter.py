@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import accumulate
 from math import ceil, sqrt
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
@@ -100,10 +99,10 @@ def _patch(outline: Outline, scale: float, pattern: str, opacity: float) -> _Ste
     finer = _FINER_IF_LARGE if np.ptp(_points(outline), axis=0).max() > _LARGE else _FINER
     stencil, rings = _blank(outline, scale, 1, finer)
     draw = ImageDraw.Draw(stencil.mask)
-    areas = [float(ring[:-1, 0] @ ring[1:, 1] - ring[:-1, 1] @ ring[1:, 0]) for ring in outline.rings]
-    of_polygon = list(accumulate(areas, lambda outer, area: area if area >= 0 else outer))
+    areas = np.array([ring[:-1, 0] @ ring[1:, 1] - ring[:-1, 1] @ ring[1:, 0] for ring in outline.rings])
+    outer = np.maximum.accumulate(np.where(areas >= 0, np.arange(len(areas)), 0))
     # Each polygon with its holes, and the largest first: an enclave must come after the hole that it fills.
-    for at in np.argsort(np.negative(of_polygon), kind="stable"):
+    for at in np.argsort(-areas[outer], kind="stable"):
         draw.polygon(rings[at], 255 if areas[at] >= 0 else 0)
     return stencil._replace(mask=stencil.mask.reduce(finer))
 
