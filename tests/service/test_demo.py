@@ -55,7 +55,7 @@ def test_the_demo_shows_a_fault_a_trend_and_the_later_reports(demo):
         (one["station"], one["variable"], one["set_aside"]) for one in suspect
     }
     assert {path.name for path in (reports / "summary" / "2025-06").glob("*.pdf")} == {"fire.pdf", "air.pdf"}
-    assert (reports / "trends" / "trends.pdf").exists()
+    assert list((reports / "trends").glob("trends-no2-*.pdf"))
     assert (reports / result["date"] / "fire.cap.xml").exists()
 
 
