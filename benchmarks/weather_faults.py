@@ -15,12 +15,12 @@ from tests.support.weather_faults import FAULTS, RAIN_FAULTS, Trial, daily_value
 
 # The record, the index, the faults and the seeds. No threshold was chosen on these seeds.
 TRIALS = {
-    "Athens": (weather_records.athens, "fdi", FAULTS, range(3000, 3200)),
-    "Athens, model": (weather_records.athens_with_a_model, "fdi", FAULTS, range(3000, 3030)),
-    "France": (weather_records.france, "fdi", FAULTS, range(3000, 3010)),
-    "Australia": (weather_records.australia, "fdi", FAULTS, range(3000, 3004)),
-    "France, FWI": (weather_records.france, "fwi", RAIN_FAULTS, range(3000, 3010)),
-    "Australia, FFDI": (weather_records.australia, "ffdi", RAIN_FAULTS, range(3000, 3001)),
+    "Athens": (weather_records.athens, "fdi", FAULTS, range(4000, 4200)),
+    "Athens, model": (weather_records.athens_with_a_model, "fdi", FAULTS, range(4000, 4060)),
+    "France": (weather_records.france, "fdi", FAULTS, range(4000, 4010)),
+    "Australia": (weather_records.australia, "fdi", FAULTS, range(4000, 4004)),
+    "France, FWI": (weather_records.france, "fwi", RAIN_FAULTS, range(4000, 4010)),
+    "Australia, FFDI": (weather_records.australia, "ffdi", RAIN_FAULTS, range(4000, 4001)),
 }
 
 

@@ -35,8 +35,11 @@ def anomaly(values: Floats, day: Dates, is_seasonal: bool = False) -> Anomaly:
     new = np.flatnonzero(is_new.reshape(-1, len(month)).any(axis=0))
     latest = _quantiles_of(pentads, (month[new] - _LATEST).clip(min=0) + np.arange(_LATEST), least=5)
     figures[..., new] = np.where(is_new[..., new], latest, figures[..., new])
+    # A fault can fill a quarter of a new season's months. Then it stretches one side far beyond the other.
+    span, narrower = high - low, np.minimum(high - usual, usual - low)
+    span = np.where(is_new & (span > 8 * narrower), np.maximum(4 * narrower, span / 4), span)
     # The middle 60 % of a normal distribution span 1.68 standard deviations. A new season is less sure.
-    scatter = (high - low) / 1.68 * np.where(is_new, 1.3, 1)
+    scatter = span / 1.68 * np.where(is_new, 1.3, 1)
     return Anomaly(values - _by_day(usual, day), _by_day(scatter, day))
 
 

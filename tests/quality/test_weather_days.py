@@ -163,3 +163,10 @@ def test_a_station_that_reopens_at_a_new_level_is_only_doubted(tmp_path):
     network["A"].loc["2022-05-01":"2022-12-31"] = np.nan
     found = checked(tmp_path, network, degrees_apart=0.2)["A"]
     assert verdicts_on(found, "2023-02-01") == {(W, "may understate the danger", False)}
+
+
+def test_a_faulty_month_does_not_pass_for_a_new_stations_usual_scatter(tmp_path):
+    network = {name: sound_weather(150, site) for site, name in enumerate("ABC")}
+    network["A"].loc["2021-03-01":"2021-03-30", W] *= 0.4
+    found = checked(tmp_path, network, degrees_apart=0.2)["A"]
+    assert verdicts_on(found, "2021-03-15") == {(W, "drift", True)}
