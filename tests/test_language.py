@@ -18,6 +18,7 @@ from riskclass.products.fire.jobs.verify import verify
 from riskclass.products.fire.report.classes import danger_classes
 from riskclass.products.groups.jobs.stations import report_groups
 from riskclass.products.registry import PRODUCTS
+from riskclass.render.maps import marks
 from riskclass.service.alerts import raise_danger_alerts, raise_failure_alert, raise_stale_alert
 from riskclass.service.ingest.job import ingest
 from riskclass.service.outbox import unsent
@@ -126,9 +127,14 @@ def greek(tmp_path_factory):
         looks={"watermark": "synthetic sample"},
         alerts={"to": ["json://never-sent.invalid"], "fire_class": 1, "air_index": 1},
     )
-    drawn, set_text = [], Text.set_text
+    drawn, set_text, mark = [], Text.set_text, marks.Text.__init__
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Text, "set_text", lambda text, to: drawn.append(str(to or "")) or set_text(text, to))
+        patch.setattr(
+            marks.Text,
+            "__init__",
+            lambda text, line, *a, **k: drawn.append(line) or mark(text, line, *a, **k),
+        )
         ingest(project)
         calibrate(project)
         published = publish(project)

@@ -220,7 +220,7 @@ def test_a_place_that_the_file_does_not_give_is_asked_for():
 def test_a_country_gives_the_season_but_not_one_of_several_zones():
     Path("w.csv").write_text("time utc,temp_c\n2024-07-01 10:00,31\n")
     riskclass("init", "--from", "w.csv", "--country", "AU")
-    assert answer({"timezone": "Australia/Perth"}).fire.season == ("10-01", "03-31")
+    assert answer({"timezone": "Australia/Perth"}).config.fire.season == ("10-01", "03-31")
 
 
 def test_each_station_gets_the_zone_that_it_stands_in():

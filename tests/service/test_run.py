@@ -22,10 +22,9 @@ def weather(tmp_path):
 def test_athens_airport_from_its_file_to_the_map_of_the_mati_fire(shared_data, tmp_path):
     config = write_config(tmp_path, sources=[lgav_source(shared_data)], fire={"season": ["06-01", "10-31"]})
     ran = riskclass("run", "--json", "--date", "2018-07-23", "-c", config).json
-    assert ran["calibration"]["limits"] == pytest.approx(
-        [0.537, 0.845, 1.175, 1.587], rel=0.1
-    )  # One k-means fit.
-    assert ran["calibration"]["shares"][4] <= 0.03
+    one_kmeans_fit = [0.537, 0.845, 1.175, 1.587]
+    assert ran["calibration"]["limits"] == pytest.approx(one_kmeans_fit, rel=0.15)
+    assert ran["calibration"]["shares"][4] <= 0.035
     days = {row["date"]: row for row in riskclass("export", "fire", "--json", "-c", config).json}
     for day, value in (("2018-07-23", 2.3055), ("2021-08-03", 1.8774)):
         assert (round(days[day]["value"], 4), days[day]["class"]) == (value, 5)

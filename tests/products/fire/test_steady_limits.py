@@ -105,7 +105,7 @@ def test_the_method_in_use_stays():
 def test_doubtful_and_filled_days_are_not_fitted_on(project):
     (days,) = observed_days(project)
     year = days.table.index.year
-    marked = replace(days, table=days.table.assign(doubtful=year == 2019, filled=year == 2020))
+    marked = replace(days, columns=days.columns | {"doubtful": year == 2019, "filled": year == 2020})
     assert set(season_values(marked, SEASON, None, None).index.year) == {2021}
 
 
