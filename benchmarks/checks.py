@@ -6,6 +6,7 @@ Give another number of stations than 50 as an argument.
 import sys
 
 from harness import FORECASTS, Network, network_of, report_times_as_long
+from release import release_python
 
 REPEATS = 3
 UNCHECKED = """
@@ -42,6 +43,16 @@ def compare(stations: int) -> None:
         unchecked, checked = map(min, zip(*rounds, strict=True))
         case = f"Backfill, {stations} stations, 10 years, with the checks against without"
         report_times_as_long(case, checked, unchecked, 1.25)
+        to_limits = long.riskclass("calibrate").cpu_seconds
+        case = "The same through to its first calibration"
+        report_times_as_long(case, checked + to_limits, unchecked + to_limits, 1.25)
+        long.interpreter = release_python()
+        released = min(backfill(long, "-m", "riskclass", "ingest") for _ in range(REPEATS))
+        report_times_as_long(
+            "The backfill with the checks, against the release's without", checked, released, 1.25
+        )
+        long.interpreter = short.interpreter
+        long.forget()
         for network in (short, long):
             network.configure(sources=FORECASTS)
             daily_ingest(network, seed=0)

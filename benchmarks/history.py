@@ -25,7 +25,7 @@ def compare(stations: int) -> None:
             case = f"{name}, {stations} stations, 10 years"
             report_times_as_long(f"{case} against 1", much.seconds, little.seconds, 12)
             report_ceiling(f"{case}: peak memory", much.peak_gb, 2, "GB")
-        for index in ("fdi", "fwi"):
+        for index in ("fdi", "fdi_drought", "fwi"):
             for network in (short, long):
                 network.configure(index, FORECASTS)
                 daily_job(network, seed=0)

@@ -48,7 +48,7 @@ class Network:
     rain_period: str
     settings: dict[str, Any]
     fire: dict[str, Any]
-    faulty_month: str
+    faulty_months: tuple[str, ...]
 
     def histories(self, weather: pd.DataFrame) -> dict[str, History]:
         """The days that `calibrate` would fit each index on, after ingest and the checks."""
@@ -97,7 +97,7 @@ def networks(data: Path) -> Iterator[Network]:
         "24h",
         {"project": {"region": "GR", "timezone": "Europe/Athens"}, "source": {"timezone": "UTC"}},
         {"season": ["06-01", "10-31"]},
-        "2019-08",
+        ("2019-08", "2018-06", "2020-10"),
     )
     read = pd.read_csv(data / "france/synop_3hourly.csv.gz", dtype={"station": str}).query(
         "time_utc < '2017'"
@@ -110,7 +110,7 @@ def networks(data: Path) -> Iterator[Network]:
         "3h",
         {"project": {"region": "FR", "timezone": "Europe/Paris"}, "source": {"timezone": "UTC"}},
         {"season": ["06-01", "09-30"]},
-        "2014-07",
+        ("2014-07", "2016-08", "2013-06"),
     )
     read = pd.read_csv(data / "australia/weather.csv.gz").query("'2017-07' <= Date < '2021-07'")
     yield Network(
@@ -121,7 +121,7 @@ def networks(data: Path) -> Iterator[Network]:
         "24h",
         {"project": {"region": "AU", "timezone": "Australia/Sydney"}, "source": {}},
         {"season": ["10-01", "03-31"], "hours": {"fwi": 15}},
-        "2019-01",
+        ("2019-01", "2019-12", "2020-10"),
     )
 
 
@@ -146,11 +146,13 @@ def moved(fire: Fire, clean: Limits, faulty: History) -> float:
     return float(100 * np.abs(np.divide(fits, [each.limits for each in clean]) - 1).max())
 
 
-def with_sensor_fault(network: Network, variable: str, fault: Callable[[pd.Series], Any]) -> pd.DataFrame:
+def with_sensor_fault(
+    network: Network, month: str, variable: str, fault: Callable[[pd.Series], Any]
+) -> pd.DataFrame:
     """Every station has the fault, as when a feed goes wrong."""
     values, is_faulty = (
         network.weather[variable],
-        network.weather["time"].str.startswith(network.faulty_month),
+        network.weather["time"].str.startswith(month),
     )
     return network.weather.assign(**{variable: values.mask(is_faulty, fault(values))})
 
@@ -176,7 +178,10 @@ def weekly_steps(fire: Fire, history: History, keeps_method: bool) -> Iterator[f
 def try_network(network: Network) -> None:
     clean = network.histories(network.weather)
     faulty = {
-        name: network.histories(with_sensor_fault(network, *fault)) for name, fault in SENSOR_FAULTS.items()
+        name: [
+            network.histories(with_sensor_fault(network, month, *fault)) for month in network.faulty_months
+        ]
+        for name, fault in SENSOR_FAULTS.items()
     }
     for index, history in clean.items():
         fire, case = network.fire_with(index), f"{network.name}, {index}"
@@ -185,7 +190,9 @@ def try_network(network: Network) -> None:
             f"{case}, class 5", 100 * limits[0].shares[-1], 10, "% of days", f"{len(history.day)} days"
         )
         for name, histories in faulty.items():
-            report_ceiling(f"{case}, {name}", moved(fire, limits, histories[index]), 10, "% moved")
+            report_ceiling(
+                f"{case}, {name}", max(moved(fire, limits, each[index]) for each in histories), 10, "% moved"
+            )
         for factor in UNCAUGHT_FACTORS:
             moves = np.array([moved(fire, limits, each) for each in with_each_month_scaled(history, factor)])
             detail = f"{(moves > 10).sum()} of {len(moves)} months over"
