@@ -4,8 +4,9 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, is_dataclass
 from datetime import datetime, tzinfo
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import chain, groupby, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Literal, Self
@@ -14,11 +15,13 @@ from riskclass.atomic import replacing
 from riskclass.config.root import Config
 from riskclass.decisions import Review
 from riskclass.i18n import _, capitals, join_clauses, language
-from riskclass.render.palette import ink_on
+from riskclass.render.palette import INK, MUTED, ink_on
 from riskclass.render.words import short_day
 
 if TYPE_CHECKING:
     from typst import Fonts
+
+_STRIP_TEXT, _STRIP_GAP = 5.5, 0.4
 
 
 @dataclass(frozen=True)
@@ -223,6 +226,8 @@ def _as_json(document: Document, root: Path) -> str:
         if isinstance(part, Imprint):
             watermark = part.watermark and capitals(part.watermark)
             return {"lines": part.lines, "watermark": watermark, "language": language()}
+        if isinstance(part, Strip):
+            return _spell_strip(part)
         if not is_dataclass(part):
             raise TypeError(f"A document holds text and blocks, not {part!r}.")
         spelt = {"kind": type(part).__name__, **vars(part)}
@@ -235,3 +240,31 @@ def _as_json(document: Document, root: Path) -> str:
         return spelt
 
     return json.dumps(document, default=spell)
+
+
+def _spell_strip(strip: Strip) -> dict[str, object]:
+    """In points: a dashed bar for each colour, and a spaced line of text for each run of labels alike."""
+    step = strip.box_width * 72 / 25.4
+    width = step - _STRIP_GAP
+    places: dict[str | None, list[int]] = {}
+    for at, box in enumerate(strip.boxes):
+        places.setdefault(box.fill, []).append(at)
+    bars = [
+        (fill, its[0] * step, [*chain(*((width, (b - a) * step - width) for a, b in pairwise(its))), width])
+        for fill, its in places.items()
+        if fill
+    ]
+    labels, start = [], 0.0
+    for (wide, ink), run in groupby(strip.boxes, _lettering):
+        texts = [box.text for box in run]
+        if wide:
+            labels.append((" ".join(texts), start + (width - wide) / 2, step - wide, ink))
+        start += len(texts) * step
+    return {"kind": "Strip", "width": start, "size": _STRIP_TEXT, "bars": bars, "labels": labels}
+
+
+@lru_cache(maxsize=256)
+def _lettering(box: Cell) -> tuple[float, str]:
+    from riskclass.render.maps.lettering import text_width
+
+    return text_width(box.text, _STRIP_TEXT), ink_on(box.fill) if box.fill else MUTED if box.muted else INK

@@ -49,19 +49,16 @@
   cell.text,
 )
 
-// A function of its own, so that typst sets each kind of box once: a bulletin can hold tens of thousands.
-#let strip-box(cell, width) = box(
-  width: width - 0.4pt, height: 9pt, fill: if cell.fill != none { rgb(cell.fill) },
-  align(center + horizon, styled(cell)),
-)
-
-#let strip(part) = {
-  let width = part.box_width * 1mm
-  set text(5.5pt, weight: "regular")
-  box(width: width * part.boxes.len(), height: 5.5pt, for (at, cell) in part.boxes.enumerate() {
-    if cell.fill != none or cell.text != "" { place(left + horizon, dx: at * width, strip-box(cell, width)) }
-  })
-}
+// A bulletin can hold tens of thousands of boxes, so those of a colour are the dashes of one line.
+#let strip(part) = box(width: part.width * 1pt, height: 5.5pt, {
+  for (fill, start, dashes) in part.bars {
+    let dash = dashes.map(it => it * 1pt)
+    place(dx: start * 1pt, dy: 2.75pt, line(length: dash.sum(), stroke: (paint: rgb(fill), thickness: 9pt, dash: dash)))
+  }
+  for (words, start, space, colour) in part.labels {
+    place(left + horizon, dx: start * 1pt, text(part.size * 1pt, rgb(colour), spacing: space * 1pt, words))
+  }
+})
 
 #let cell(part, show-text: styled) = {
   if type(part) == str { part } else if part.kind == "Strip" { strip(part) } else if part.fill == none {
