@@ -12,7 +12,6 @@ from riskclass.products.air.limits import limits_for
 from riskclass.products.air.records import make_records
 from riskclass.products.air.statistics import annual_statistics
 from riskclass.ranking import rank_series
-from riskclass.readings import as_table
 from riskclass.sample.pollution import pollution
 from riskclass.sample.readings import Sample
 from riskclass.stations import Station
@@ -33,7 +32,7 @@ def network(count):
     places = np.random.default_rng(1).uniform((35, 20), (41, 27), (count, 2))
     stations = [Station(f"S{n}", "", lat, lon, "Europe/Athens") for n, (lat, lon) in enumerate(places)]
     sample = Sample(pollution, FIRST, LAST)
-    return {s.id: (s, rank_series(as_table(list(sample.series(s))))) for s in stations}
+    return {s.id: (s, rank_series(list(sample.series(s)))) for s in stations}
 
 
 def ours(readings):

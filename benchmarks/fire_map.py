@@ -21,9 +21,9 @@ axes.figure.savefig("plain.pdf")
 """
 
 
-def main(districts: Path) -> None:
+def main(districts: Path, index: str | None) -> None:
     with network_of(STATIONS) as network:
-        network.configure(region=districts)
+        network.configure(index, region=districts)
         network.write_history(years=2)
         network.riskclass("run", "--date", YESTERDAY)
         rounds = [
@@ -32,9 +32,13 @@ def main(districts: Path) -> None:
         ]
         assert geopandas.read_file(network.folder / AREAS)["class"].count() >= 100
     ours, plain = map(min, zip(*rounds, strict=True))
-    report_process(f"`map` of 118 districts and {STATIONS} stations, against geopandas", ours, plain, 1)
+    setup = f"`index: {index}`" if index else "the default index"
+    report_process(
+        f"`map` of 118 districts and {STATIONS} stations with {setup}, against geopandas", ours, plain, 1
+    )
 
 
 if __name__ == "__main__":
     data = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[2] / "shared" / "data"
-    main(data.resolve() / "greece" / "forest_districts.gpkg")
+    for index in ("fdi", None):
+        main(data.resolve() / "greece" / "forest_districts.gpkg", index)

@@ -35,7 +35,7 @@ stations: stations.csv
 sources:
   - {{type: file, name: weather, path: weather/*.csv, timezone: UTC}}
 {sources}
-fire: {{index: {index}, season: [06-01, 10-31]{fire}}}
+fire: {{{index}season: [06-01, 10-31]{fire}}}
 {sections}
 """
 # A process starts with its parent's peak memory as its own, so a small one stands between.
@@ -71,9 +71,15 @@ class Network:
         return Project.open(self.folder / "riskclass.yaml")
 
     def configure(
-        self, index: str = "fdi", sources: str = "", fire: str = "", sections: str = "", region: object = "GR"
+        self,
+        index: str | None = "fdi",
+        sources: str = "",
+        fire: str = "",
+        sections: str = "",
+        region: object = "GR",
     ) -> None:
-        text = _CONFIG.format(region=region, index=index, sources=sources, fire=fire, sections=sections)
+        named = f"index: {index}, " if index else ""
+        text = _CONFIG.format(region=region, index=named, sources=sources, fire=fire, sections=sections)
         (self.folder / "riskclass.yaml").write_text(text)
 
     def write(self, sample: Sample, name: str) -> list[Path]:

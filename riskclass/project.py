@@ -71,7 +71,7 @@ class Project:
     def region(self) -> "Region":
         from riskclass.geo.region import load_region
 
-        return load_region(self.config.region)
+        return load_region(self.config.region, self.store.keep)
 
     @cached_property
     def model_sources(self) -> set[str]:

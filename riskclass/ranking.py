@@ -1,17 +1,14 @@
 """The rule of which source is preferred, and of which sources are a station's own."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from riskclass.readings import HOUR, Columns, Floats, last_of_each, select, stacked
+from riskclass.readings import HOUR, Columns, Floats, Mask, Series, last_of_each, select, stacked
 from riskclass.variables import VARIABLES
-
-if TYPE_CHECKING:  # An ingest makes no table, and starts sooner without pandas.
-    import pandas as pd
 
 
 class SeriesKey(NamedTuple):
@@ -22,7 +19,7 @@ class SeriesKey(NamedTuple):
 
 
 Ranked = dict[SeriesKey, Columns]
-"""A table of readings split into its series, the preferred first. Each has these columns."""
+"""A station's series, the preferred first. Each has these columns."""
 
 EMPTY_SERIES: Columns = {
     "time": np.empty(0, "M8[s]"),
@@ -32,26 +29,27 @@ EMPTY_SERIES: Columns = {
 }
 
 
-def rank_series(readings: "pd.DataFrame", preference: Sequence[str] = ()) -> Ranked:
-    """Split a table into series, and order them as their sources stand in the config.
+def rank_series(
+    readings: Sequence[Series], preference: Sequence[str] = (), doubtful: Sequence[Mask] = ()
+) -> Ranked:
+    """Order a station's series, each with its `doubtful` rows, as their sources stand in the config.
 
     Sources since removed come last, and within a source the shorter period comes first. Each stretch of time
     is then taken from the first series that has it: by `merge` for readings, and by `first_known` for values
     worked out from each series. Forecasts keep every issue: see `latest_issues`.
     """
-    if not len(readings):
-        return {}
-    source, variable = readings["source"].array, readings["variable"].array
-    period = readings["period"].to_numpy()
-    columns = {name: readings[name].to_numpy() for name in EMPTY_SERIES}
-    is_forecast = not np.isnat(columns["issued"][0])
-    # The rows are sorted, so each series is one slice. That is many times faster than `groupby`.
-    changes = np.any([key[1:] != key[:-1] for key in (source.codes, variable.codes, period)], axis=0)
-    series = {
-        SeriesKey(source[at], variable[at], int(period[at]), is_forecast): select(columns, slice(at, end))
-        for at, end in pairwise([0, *(np.flatnonzero(changes) + 1), len(readings)])
-    }
-    return in_order(series, preference)
+    pieces = defaultdict(list)
+    for at, one in enumerate(readings):
+        if len(one):
+            pieces[SeriesKey(one.source, one.variable, int(one.period), one.issued is not None)].append(
+                {
+                    "time": one.time,
+                    "value": one.value,
+                    "issued": np.array([one.issued], "M8[s]").repeat(len(one)),
+                    "doubtful": doubtful[at] if doubtful else np.zeros(len(one), np.bool_),
+                }
+            )
+    return in_order({key: stacked(EMPTY_SERIES, *each) for key, each in pieces.items()}, preference)
 
 
 def latest_issues(ranked: Ranked) -> Ranked:

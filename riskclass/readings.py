@@ -36,6 +36,7 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Columns = dict[str, NDArray[Any]]
 """Named arrays of one length."""
+Tables = list[Columns]
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -123,7 +124,7 @@ def disagree(one: Series, other: Series) -> bool:
     return bool(((first < second) | (first > second)).any())
 
 
-def as_table(series: Sequence[Series], doubtful: Mask | None = None) -> "pd.DataFrame":
+def as_table(series: Sequence[Series]) -> "pd.DataFrame":
     """One station's series as a table of readings, in the order given."""
     import pandas as pd
 
@@ -135,7 +136,7 @@ def as_table(series: Sequence[Series], doubtful: Mask | None = None) -> "pd.Data
         "issued": np.array([one.issued for one in series], "datetime64[s]").repeat(lengths),
         "time": np.concatenate([np.empty(0, "datetime64[s]"), *(one.time for one in series)]),
         "value": np.concatenate([np.empty(0), *(one.value for one in series)]),
-        "doubtful": np.zeros(sum(lengths), np.bool_) if doubtful is None else doubtful,
+        "doubtful": np.zeros(sum(lengths), np.bool_),
     }
     return pd.DataFrame(columns, copy=False)
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from riskclass.ranking import latest_issues, merge, rank_series
-from riskclass.readings import DAY, HOUR, Series, as_table
+from riskclass.readings import DAY, HOUR, Series
 
 START = np.datetime64("2021-07-01T00:00:00")
 
@@ -12,7 +12,7 @@ def series(source, minutes, value, variable="temperature", **rest):
 
 
 def merged(given, variable="temperature"):
-    rows = merge(latest_issues(rank_series(as_table(given), ["first", "second"])), variable)
+    rows = merge(latest_issues(rank_series(given, ["first", "second"])), variable)
     return dict(zip((rows["time"] - START) / np.timedelta64(1, "m"), rows["value"], strict=True))
 
 

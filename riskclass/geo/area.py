@@ -1,7 +1,8 @@
 """Named pieces of ground that each get one class, and reading them from a user's vector file."""
 
+import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from glob import escape
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from riskclass.config.looks import RegionSetting
 from riskclass.errors import InputError, listing, suggest
+from riskclass.readings import Tables
 
 MAX_AREAS = 50_000
 
@@ -66,10 +68,24 @@ def read_areas(path: Path, setting: RegionSetting) -> list[Area]:
     ]
 
 
-def stamp_of(path: Path) -> tuple[tuple[int, int], ...]:
+def packed(areas: Sequence[Area]) -> Tables:
+    """As plain bytes: their words in JSON, and each shape in WKB."""
+    words = json.dumps([(area.id, area.name, area.translations) for area in areas]).encode()
+    return [{"bytes": np.frombuffer(each, np.uint8)} for each in (words, *(area.shape.wkb for area in areas))]
+
+
+def unpacked(tables: Tables) -> list[Area]:
+    words, *shapes = (table["bytes"].tobytes() for table in tables)
+    return [
+        Area(code, name, shapely.from_wkb(shape), translations)
+        for (code, name, translations), shape in zip(json.loads(words), shapes, strict=True)
+    ]
+
+
+def stamp_of(path: Path) -> tuple[tuple[int, int, int], ...]:
     """It changes when the file does. A shapefile's columns and projection are in the files beside it."""
     parts = [*path.parent.glob(f"{escape(path.stem)}.*"), *path.glob("*"), *[path] * path.exists()]
-    return tuple((stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, sorted(parts)))
+    return tuple((stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in map(Path.stat, sorted(parts)))
 
 
 def _layer(path: Path, layers: Mapping[str, str | None], wanted: str | None) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from math import ceil, floor, log10
 from typing import Self
 
@@ -11,11 +12,12 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 from pyproj import Proj
 
+from riskclass.atomic import safe_name
 from riskclass.errors import ConfigError
 from riskclass.geo.frame import Bounds, Frame
-from riskclass.geo.region import Region
+from riskclass.geo.region import Keep, Region, keep_nothing
 from riskclass.geo.sphere import unit_vectors
-from riskclass.readings import Floats
+from riskclass.readings import Floats, Tables
 
 MAX_CELLS = 4_000_000
 _MOST_ACROSS = 1000
@@ -146,8 +148,17 @@ def holds(shape: shapely.Geometry, x: Floats, y: Floats) -> NDArray[np.bool_]:
     return np.asarray(shapely.contains_xy(copy(shape), x, y))
 
 
-def land_cells(region: Region, frame: Frame, cell_km: float | None = None) -> LandCells:
+def land_cells(
+    region: Region, frame: Frame, cell_km: float | None = None, keep: Keep = keep_nothing
+) -> LandCells:
     grid = _grid_over(frame, cell_km)
+    basis = f"{frame} {grid} {sha256(b''.join(shapely.to_wkb(region.shapes))).hexdigest()}"
+    land, members = keep(f"land-{safe_name(frame.crs)}", basis, lambda: _land_tables(region, frame, grid))
+    by_area = {int(owner): cells for owner, cells in members.items()}
+    return LandCells(grid, land["cells"], land["vectors"].reshape(-1, 3), by_area)
+
+
+def _land_tables(region: Region, frame: Frame, grid: Grid) -> Tables:
     polygons, owners = frame.polygons(region)
     parts: dict[int, list[Indices]] = {}
     for polygon, owner in zip(polygons, owners.tolist(), strict=True):
@@ -158,9 +169,9 @@ def land_cells(region: Region, frame: Frame, cell_km: float | None = None) -> La
     coast = shapely.segmentize(shapely.boundary(polygons), grid.cell / 4)
     is_land[np.concatenate([grid.cells_at(shapely.get_coordinates(coast)), *cells.values()])] = True
     land = np.flatnonzero(is_land)
-    members = {owner: np.searchsorted(land, each) for owner, each in cells.items()}
+    members = {str(owner): np.searchsorted(land, each) for owner, each in cells.items()}
     vectors = unit_vectors(*frame.degrees(*grid.centres(*np.divmod(land, grid.width))))
-    return LandCells(grid, land, vectors, members)
+    return [{"cells": land, "vectors": vectors.ravel()}, members]
 
 
 def round_lengths(near: float) -> list[float]:

@@ -1,6 +1,6 @@
 """The areas that are mapped."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import compress
@@ -14,13 +14,17 @@ from numpy.typing import ArrayLike, NDArray
 from riskclass.config.looks import RegionSetting
 from riskclass.errors import ConfigError, InputError, listing, suggest
 from riskclass.geo import embedded
-from riskclass.geo.area import Area, read_areas, stamp_of
+from riskclass.geo.area import Area, packed, read_areas, stamp_of, unpacked
 from riskclass.geo.sphere import EARTH_RADIUS, positions
+from riskclass.readings import Tables
 from riskclass.stations import Station
 
 _ISO_CODES = {"EL": "GR", "UK": "GB"}
 _MOST_IN_A_NAME = 3
 _AT_SEA_KM, _FAR_KM = 15, 200
+
+Keep = Callable[[str, str, Callable[[], Tables]], Tables]
+"""Gives the tables of a name: those saved with the same basis, or else the computed ones."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,14 +125,19 @@ class Region:
         return list(compress(stations, inside))
 
 
-def load_region(setting: RegionSetting) -> Region:
+def keep_nothing(_name: str, _basis: str, compute: Callable[[], Tables]) -> Tables:
+    return compute()
+
+
+def load_region(setting: RegionSetting, keep: Keep = keep_nothing) -> Region:
     """The same one while its file is unchanged, so that what is worked out from it can be kept."""
-    return _loaded(_Source(setting, setting.model_dump_json(), setting.path and stamp_of(setting.path)))
+    return _loaded(_Source(setting, keep, setting.model_dump_json(), setting.path and stamp_of(setting.path)))
 
 
 @dataclass(frozen=True)
 class _Source:
     setting: RegionSetting = field(compare=False)
+    keep: Keep = field(compare=False)
     spelt: str
     stamp: object
 
@@ -136,7 +145,13 @@ class _Source:
 @lru_cache(maxsize=64)
 def _loaded(source: _Source) -> Region:
     setting = source.setting
-    areas = read_areas(setting.path, setting) if setting.path else embedded.areas_of(_country(setting))
+    areas: Sequence[Area]
+    if path := setting.path:
+        keep = keep_nothing if path.suffix.lower() == ".vrt" else source.keep  # Its areas are in other files.
+        basis = f"{path.resolve()} {source.spelt} {source.stamp}"
+        areas = unpacked(keep("areas", basis, lambda: packed(read_areas(path, setting))))
+    else:
+        areas = embedded.areas_of(_country(setting))
     return Region(_chosen(areas, setting.only) if setting.only else areas, setting)
 
 

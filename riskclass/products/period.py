@@ -1,6 +1,6 @@
 """The month or year that a summary is about."""
 
-from calendar import monthrange
+from calendar import isleap, monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Self
@@ -33,3 +33,14 @@ class ReportPeriod:
 
     def __str__(self) -> str:
         return f"{self.year}-{self.month:02}" if self.month else str(self.year)
+
+
+def span_of(period: ReportPeriod, season: tuple[str, str]) -> tuple[date, date]:
+    """A month's ends, or those of the season that begins in the year."""
+    if period.month:
+        return period.first, period.last
+
+    def in_year(end: str, year: int) -> date:
+        return date.fromisoformat(f"{year:04}-{'02-28' if end == '02-29' and not isleap(year) else end}")
+
+    return in_year(season[0], period.year), in_year(season[1], period.year + (season[1] < season[0]))

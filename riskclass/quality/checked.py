@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from riskclass.quality.verdicts import UNDERSTATES, Verdict, covered, key_of
-from riskclass.readings import Series, as_table
+from riskclass.ranking import Ranked, rank_series
+from riskclass.readings import Series
 from riskclass.store.cache import FOR_EVER, NEVER, StationCache
 from riskclass.store.readings import Readings
 from riskclass.variables import VARIABLES
@@ -31,19 +32,20 @@ class CheckedStation:
     station: str
     verdicts: Sequence[Verdict] = ()
 
-    def table(
+    def ranked(
         self,
+        preference: Sequence[str],
         variables: Collection[str] | None = None,
         start: np.datetime64 | None = None,
         end: np.datetime64 | None = None,
         on_the_safe_side: bool = False,
-    ) -> "pd.DataFrame":
+    ) -> Ranked:
         """The readings less those set aside. The column `doubtful` marks those kept though in doubt.
 
         On the safe side, those that may understate the danger are made worse by about one class.
         """
         verdicts = self.overlapping(variables, start, end)
-        passed, doubtful = [], [np.empty(0, np.bool_)]
+        passed, doubtful = [], []
         for series in self.store.read(self.station, variables, start, end):
             own = [one for one in verdicts if one.key == key_of(series)]
             if aside := [(one.first, one.last) for one in own if one.set_aside]:
@@ -52,16 +54,17 @@ class CheckedStation:
             passed.append(_made_worse(series, mild) if on_the_safe_side and mild else series)
             doubts = [(one.first, one.last) for one in own if not one.set_aside]
             doubtful.append(covered(series.time.view(np.int64), doubts))
-        return as_table(passed, np.concatenate(doubtful))
+        return rank_series(passed, preference, doubtful)
 
     def forecasts(
         self,
+        preference: Sequence[str],
         variables: Collection[str] | None = None,
         start: np.datetime64 | None = None,
         end: np.datetime64 | None = None,
-    ) -> "pd.DataFrame":
+    ) -> Ranked:
         """Every issue. Model output is not checked."""
-        return self.store.table(self.station, variables, start, end, forecasts=True)
+        return rank_series(self.store.read(self.station, variables, start, end, forecasts=True), preference)
 
     @property
     def cache(self) -> StationCache:

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from riskclass.quality.check import AFTERNOON, DAY_COLUMNS, Dates, Days
 from riskclass.quality.verdicts import Key
 from riskclass.quality.windows import Rows, over_windows
-from riskclass.readings import DAY, HOUR, Columns, Series
-from riskclass.store.cache import Tables
+from riskclass.readings import DAY, HOUR, Columns, Series, Tables
 from riskclass.variables import VARIABLES
 
 MODEL = ""

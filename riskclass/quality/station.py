@@ -15,9 +15,9 @@ from riskclass.quality.check import DAYS_AHEAD, DAYS_BEHIND, FIRST_DAYS, REACH, 
 from riskclass.quality.days import MODEL, DayRows
 from riskclass.quality.screening import Screening
 from riskclass.quality.verdicts import EXCLUDED, Found, Key, Verdict, continued, covered, key_of
-from riskclass.readings import DAY, HOUR, Mask, Seconds, Series, joined, standard_offset, utc_bounds
+from riskclass.readings import DAY, HOUR, Mask, Seconds, Series, Tables, joined, standard_offset, utc_bounds
 from riskclass.stations import Station
-from riskclass.store.cache import FOR_EVER, NEVER, StationCache, Tables
+from riskclass.store.cache import FOR_EVER, NEVER, StationCache
 from riskclass.store.readings import Readings
 from riskclass.variables import VARIABLES
 

@@ -1,5 +1,7 @@
 """The colours that all products share."""
 
+from functools import lru_cache
+
 INK = "#1d2530"
 MUTED = "#5d6875"
 RULE = "#d3d9df"
@@ -20,11 +22,13 @@ def group_colour(index: int) -> str:
     return GROUP_COLOURS[index % len(GROUP_COLOURS)]
 
 
+@lru_cache(maxsize=256)
 def rgb(colour: str) -> tuple[int, int, int]:
     red, green, blue = bytes.fromhex(colour.removeprefix("#"))
     return red, green, blue
 
 
+@lru_cache(maxsize=256)
 def ink_on(colour: str) -> str:
     """The text colour that is easiest to read on this fill."""
     red, green, blue = rgb(colour)

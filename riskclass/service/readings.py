@@ -9,7 +9,7 @@ import pandas as pd
 from riskclass.errors import InputError, NoDataError, suggest
 from riskclass.project import Project
 from riskclass.quality.checked import CheckedStation, verdict_table
-from riskclass.ranking import EMPTY_SERIES, Provenance, merge, rank_series
+from riskclass.ranking import EMPTY_SERIES, Provenance, merge
 from riskclass.readings import repeated, stacked, utc_bounds
 from riskclass.stations import Station
 from riskclass.variables import VARIABLES
@@ -75,8 +75,7 @@ def _station_table(
     work: tuple[Station, CheckedStation],
 ) -> pd.DataFrame:
     station, checked = work
-    readings = checked.table(None, *utc_bounds(station, *span))
-    ranked = rank_series(readings, preference)
+    ranked = checked.ranked(preference, None, *utc_bounds(station, *span))
     if source is None:
         held = [(key.source, key.variable, key.is_forecast) for key in ranked]
         ranked = Provenance.of(held, preference, models).own(ranked)

@@ -1,5 +1,6 @@
 """What is kept between runs: readings, values derived from them, calibrations, decisions and the run log."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,7 @@ from riskclass.store.log import Change, RunLog
 from riskclass.store.records import WITHDRAWN_FILES
 
 if TYPE_CHECKING:
-    from riskclass.readings import Series
+    from riskclass.readings import Series, Tables
     from riskclass.store.readings import Readings
     from riskclass.store.withdrawn import Kept
 
@@ -88,6 +89,12 @@ class Store:
     def cache(self) -> Path:
         """Anything in this folder can be deleted, and is then rebuilt."""
         return self.root / "cache"
+
+    def keep(self, name: str, basis: str, compute: "Callable[[], Tables]") -> "Tables":
+        """Cache what is worked out from the region, unless that would begin a store."""
+        from riskclass.store.cache import SUFFIX, kept
+
+        return kept(self.cache / "region" / f"{name}{SUFFIX}", basis, compute) if self.exists else compute()
 
     @property
     def disposable(self) -> list[Path]:

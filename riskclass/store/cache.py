@@ -1,4 +1,4 @@
-"""Tables derived from a station's readings. Any of them can be deleted or damaged, and is then rebuilt."""
+"""Tables derived from readings or the region. Any of them can be deleted or damaged, and is then rebuilt."""
 
 import json
 import os
@@ -12,10 +12,9 @@ from isal import isal_zlib
 
 from riskclass import __version__
 from riskclass.atomic import DRAFT_PATTERN, digest, replacing, safe_name
-from riskclass.readings import Columns
+from riskclass.readings import Columns, Tables
 from riskclass.store import locks
 
-Tables = list[Columns]
 Rebuild = Callable[[Tables | None, np.datetime64 | None], Tables]
 
 FOR_EVER = 2**62
@@ -123,6 +122,20 @@ class StationCache:
     @property
     def _folder(self) -> Path:
         return self.root / "cache" / "stations" / safe_name(self.station)
+
+
+def kept(path: Path, basis: str, compute: Callable[[], Tables]) -> Tables:
+    """Tables that rest on no readings. They are computed anew whenever their `basis` differs."""
+    label = np.frombuffer(_key(basis).encode(), np.uint8)
+    with suppress(OSError):
+        if (old := load(path)) and np.array_equal(old[0]["basis"], label):
+            return old[1:]
+    tables = compute()
+    with suppress(OSError):  # The store may be open only for reading, or another job may be saving the same.
+        for leftover in list(path.parent.glob(f"{DRAFT_PATTERN}-{path.name}")):
+            leftover.unlink()
+        _save(path, [{"basis": label}, *tables])
+    return tables
 
 
 def _key(settings: str) -> str:

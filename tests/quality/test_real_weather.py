@@ -53,5 +53,5 @@ def test_dead_anemometers_are_found_in_daily_tables(tmp_path, shared_data):
         ("sparti", "2015-05-02", "2015-05-24"),
         ("larissa", "2023-12-11", "2023-12-31"),
     ):
-        wind = checked[station].table(["wind_speed"], *pd.to_datetime([first, last]).to_numpy("M8[s]"))
-        assert wind.empty
+        wind = checked[station].ranked((), ["wind_speed"], *pd.to_datetime([first, last]).to_numpy("M8[s]"))
+        assert not wind

@@ -238,10 +238,11 @@ def test_a_faint_drift_is_taken_on_the_side_of_more_danger_but_exported_as_measu
     station = project_with(tmp_path, series, stations=TRIO).checked()["LGAV"]
     span = np.array(["2022-05-10", "2022-06-10"], "M8[s]")
     measured = network["LGAV"].loc["2022-05-10":"2022-06-09", W].to_numpy()
-    assert station.table([W], *span).value.tolist() == measured.tolist()
-    used = station.table([W], *span, on_the_safe_side=True)
-    assert used.doubtful.all()
-    assert used.value.to_numpy() == pytest.approx(1.5 * measured + 2)
+    (as_read,) = station.ranked((), [W], *span).values()
+    assert as_read["value"].tolist() == measured.tolist()
+    (used,) = station.ranked((), [W], *span, on_the_safe_side=True).values()
+    assert used["doubtful"].all()
+    assert used["value"] == pytest.approx(1.5 * measured + 2)
 
 
 @pytest.mark.parametrize(("windy", "is_set_aside"), [(["LGAV"], True), (["LGAV", "B", "C"], False)])

@@ -43,7 +43,7 @@ def test_stuck_wind_is_found_wherever_it_starts_and_files_are_cut(tmp_path, weat
     assert days.table.blank.iloc[4] in (Blank.NO_WIND, Blank.AFTERNOON_NOT_COVERED)
     assert np.count_nonzero(days.table.blank[:10]) == 1
     day = days.day[4].item()
-    assert weather_stations(project)["LGAV"].hours(day, day).table.wind_speed.all()
+    assert weather_stations(project)["LGAV"].hours(day, day).columns["wind_speed"].all()
     exported = riskclass("export", "readings", "-c", tmp_path / "riskclass.yaml").out
     assert exported.count("wind_speed") == len(weather) - 24
 

@@ -9,7 +9,7 @@ from riskclass.config.loader import load
 from riskclass.products.air.records import make_record
 from riskclass.project import Project
 from riskclass.ranking import rank_series
-from riskclass.readings import HOUR, Series, as_table
+from riskclass.readings import HOUR, Series
 from riskclass.stations import Station
 
 ATHENS = Station("A", "Alpha", 37.98, 23.73, "Europe/Athens")
@@ -43,7 +43,7 @@ def series(values, start="2023-01-01", variable="no2", period=HOUR, step=None, *
 def ranked(*preferred_first):
     found = {}
     for place, one in enumerate(preferred_first):
-        found |= rank_series(as_table([replace(one, source=str(place))]))
+        found |= rank_series([replace(one, source=str(place))])
     return found
 
 

@@ -12,7 +12,6 @@ from riskclass.products.air.jobs.stations import STAND_INS, air_stations
 from riskclass.products.air.records import make_records
 from riskclass.project import Project
 from riskclass.ranking import rank_series
-from riskclass.readings import as_table
 
 SCALES = {name: scales[0] for name, scales in EUROPEAN.scales.items()}
 SLOT = 90 * 24
@@ -109,7 +108,7 @@ def trial(config, folder, seed, years):
         series, faults = with_faults(stored, rng)
         faulty.store.log.set_spans(faulty.store.readings.write(one.station.id, series).spans)
         truth, unchecked = (
-            daily_index(make_records(rank_series(as_table(each)), SCALES, one.station, *span))[0]
+            daily_index(make_records(rank_series(each), SCALES, one.station, *span))[0]
             for each in (stored, series)
         )
         expected[one.station.id] = truth, np.abs(unchecked - truth) >= 2, faults
@@ -147,7 +146,7 @@ def untouched(project):
     """The shares of the stored readings that are set aside, and that are in doubt."""
     stored = kept = doubtful = 0
     for station, checked in project.checked().items():
-        table = checked.table()
         stored += sum(map(len, project.store.readings.read(station)))
-        kept, doubtful = kept + len(table), doubtful + table["doubtful"].sum()
+        for series in checked.ranked(()).values():
+            kept, doubtful = kept + len(series["time"]), doubtful + series["doubtful"].sum()
     return 1 - kept / stored, doubtful / stored

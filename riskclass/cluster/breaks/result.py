@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from riskclass.errors import InputError
@@ -19,6 +18,8 @@ def as_numbers(values: ArrayLike) -> NDArray[np.float64]:
     try:
         cells = np.asarray(values)
         if cells.dtype == object or isinstance(values, np.ma.MaskedArray):
+            import pandas as pd
+
             cells = np.where(pd.isna(cells) | np.ma.getmask(values), np.nan, cells)
         return cells.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
@@ -27,6 +28,8 @@ def as_numbers(values: ArrayLike) -> NDArray[np.float64]:
 
 def labelled_like(values: Any, classes: NDArray[np.int64]) -> Any:
     """Classes with the index or coordinates of the pandas or xarray object that gave the values."""
+    import pandas as pd
+
     if isinstance(values, pd.Series):
         return pd.Series(classes, values.index, name=values.name)
     if isinstance(values, pd.DataFrame) and classes.ndim == 2:

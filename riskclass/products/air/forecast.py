@@ -6,7 +6,6 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from riskclass.features.correction import Correction
 from riskclass.products.air.records import Record
@@ -46,6 +45,8 @@ def estimated(own: Record, neighbours: Sequence[Record]) -> Record | None:
 
     No hour is put above the highest that a neighbour measured that day, so an estimate raises no alarm alone.
     """
+    import pandas as pd
+
     sound = [one.undoubted for one in neighbours]
     matched = (_corrected_hours(one, own.undoubted, _LEAST_DAYS_BESIDE) for one in sound)
     if not (scaled := [hours[-1] for hours in matched if hours is not None]):

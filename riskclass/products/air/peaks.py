@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from riskclass.config.air import Period
@@ -72,6 +71,8 @@ def _highest(pollutant: str, record: Record, row: int, period: Period) -> tuple[
 
 def hour_bands(index: Index, pollutant: str, record: Record) -> NDArray[np.intp]:
     """For each hour of the record's last day, the band of the mean that ends with it."""
+    import pandas as pd
+
     hours, bands = record.hourly[-1], []
     for scale in index.scales[pollutant]:
         means = record.ending_8h[-1] if scale.period == "8h" else hours

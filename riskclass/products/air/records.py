@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from math import ceil, floor
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from riskclass.quality.summary import Suspect
@@ -16,6 +15,9 @@ from riskclass.ranking import Ranked, first_known
 from riskclass.readings import DAY, HOUR, Floats, Mask, standard_offset
 from riskclass.stations import Station
 from riskclass.variables import ALL_POLLUTANTS
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 CAPTURE = 0.75
 """The share of an hour, an 8-hour window or a day that must be measured for its statistic to stand."""
@@ -150,12 +152,12 @@ class NetworkYear:
         return [name for name in ALL_POLLUTANTS if any(name in held for held in self.records.values())]
 
     @cached_property
-    def mean(self) -> pd.DataFrame:
+    def mean(self) -> "pd.DataFrame":
         """Of each pollutant, whatever the capture."""
         return self._by_pollutant("mean")
 
     @cached_property
-    def capture(self) -> pd.DataFrame:
+    def capture(self) -> "pd.DataFrame":
         """Of each pollutant, in per cent."""
         return self._by_pollutant("capture").fillna(0)
 
@@ -165,19 +167,23 @@ class NetworkYear:
         held = self.records.items()
         return [(station, name) for station, own in held for name, one in own.items() if one.is_suspect]
 
-    def hourly(self, pollutant: str) -> pd.DataFrame:
+    def hourly(self, pollutant: str) -> "pd.DataFrame":
         """A column for each hour of the stations' local standard time."""
         return self._by_time(pollutant, "hourly", "h")
 
-    def daily(self, pollutant: str) -> pd.DataFrame:
+    def daily(self, pollutant: str) -> "pd.DataFrame":
         """A column for each day. Daily samplers are here and not in `hourly`."""
         return self._by_time(pollutant, "daily", "D")
 
-    def _by_pollutant(self, field: str) -> pd.DataFrame:
+    def _by_pollutant(self, field: str) -> "pd.DataFrame":
+        import pandas as pd
+
         rows = [{name: getattr(one, field) for name, one in held.items()} for held in self.records.values()]
         return pd.DataFrame(rows, list(self.records), self.pollutants, float)
 
-    def _by_time(self, pollutant: str, field: str, step: str) -> pd.DataFrame:
+    def _by_time(self, pollutant: str, field: str, step: str) -> "pd.DataFrame":
+        import pandas as pd
+
         times = pd.date_range(date(self.year, 1, 1), date(self.year + 1, 1, 1), freq=step, inclusive="left")
         values = np.full((len(self.records), len(times)), np.nan)
         for row, held in enumerate(self.records.values()):

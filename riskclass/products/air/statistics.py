@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from riskclass.config.air import Period
@@ -12,6 +12,9 @@ from riskclass.products.air.limits import Limit
 from riskclass.products.air.records import CAPTURE, Record, Records, highest_if_captured
 from riskclass.readings import Floats, Mask
 from riskclass.stations import Station
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _COUNTED = {"hour": "hours", "8h": "days_8h", "day": "days"}
 # The percentiles that stand for the allowances of Directive 2008/50 in a year with gaps.
@@ -58,15 +61,19 @@ def annual_statistics(record: Record, pollutant: str, limits: Iterable[Limit]) -
     return found
 
 
-def daily_means(record: Record) -> pd.DataFrame:
+def daily_means(record: Record) -> "pd.DataFrame":
     """The days that have a mean. `capture` is the percentage measured, and `doubtful` that in doubt."""
+    import pandas as pd
+
     capture = 100 * record.day_hours / 24
     columns = {"mean": record.daily, "capture": capture, "doubtful": capture * record.doubtful}
     return pd.DataFrame({"date": record.days, **columns}).dropna()
 
 
-def monthly_means(record: Record) -> pd.DataFrame:
+def monthly_means(record: Record) -> "pd.DataFrame":
     """Over every measured hour, whatever the capture, of a record of whole months."""
+    import pandas as pd
+
     shares = record.day_hours / 24
     days = {
         "total": record.day_total,

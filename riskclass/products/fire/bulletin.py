@@ -14,7 +14,7 @@ from riskclass.decisions import Decision, Standing
 from riskclass.errors import NoDataError
 from riskclass.geo.area import Area
 from riskclass.geo.grid import holds
-from riskclass.geo.region import Region
+from riskclass.geo.region import Keep, Region, keep_nothing
 from riskclass.i18n import _, join_clauses
 from riskclass.products.fire import VARIABLES
 from riskclass.products.fire.briefing import Briefing, clock_time
@@ -180,12 +180,13 @@ class BulletinCompiler:
         checked: Mapping[str, CheckedStation],
         hour: int | None = None,
         decided: Mapping[date, Standing] | None = None,
+        keep: Keep = keep_nothing,
     ) -> None:
         self._fire, self._calibration, self._hour = fire, calibration, hour
         self._stations, self._hours_of, self._checked = stations, hours_of, checked
         self._decided = decided or {}
         places = [each.station for each in stations]
-        self.interpolator = Interpolator(region, places, Scale(calibration, hour is not None), fire.map)
+        self.interpolator = Interpolator(region, places, Scale(calibration, hour is not None), fire.map, keep)
         self._homes = region.homes(places)
         self._on = lru_cache(maxsize=32)(self._days_on)
         self.surface = lru_cache(maxsize=fire.forecast_days + 3)(self._surface_on)  # From yesterday on.

@@ -8,23 +8,13 @@ from functools import cached_property
 import pandas as pd
 
 from riskclass.products.fire.calibration.saved import HIGH_CLASS
-from riskclass.products.period import ReportPeriod
+from riskclass.products.period import ReportPeriod, span_of
 from riskclass.stations import Station
 
 """Years are compared by their days in this class or above."""
 LEAST_COVER = 0.8
 """An earlier year is compared if it has values on this share of the days that this one has."""
 WORST_DAYS = 10
-
-
-def span_of(period: ReportPeriod, season: tuple[str, str]) -> tuple[date, date]:
-    """A month's ends, or those of the season that begins in the year."""
-    if period.month:
-        return period.first, period.last
-    first, last = (pd.Timestamp(f"2000-{end}") for end in season)
-    years = period.year - 2000, period.year - 2000 + (last < first)
-    # An offset, unlike a new year number, takes 29 February to the 28th.
-    return (first + pd.DateOffset(years=years[0])).date(), (last + pd.DateOffset(years=years[1])).date()
 
 
 def season_of(month: ReportPeriod, season: tuple[str, str]) -> ReportPeriod | None:

@@ -15,7 +15,7 @@ from riskclass.decisions import Decision
 from riskclass.geo.area import Area
 from riskclass.geo.frame import frames_of
 from riskclass.geo.grid import land_cells
-from riskclass.geo.region import Region
+from riskclass.geo.region import Keep, Region, keep_nothing
 from riskclass.geo.sphere import nearest, positions, unit_vectors
 from riskclass.products.fire.calibration.saved import Calibration
 from riskclass.products.fire.limits import as_danger
@@ -143,10 +143,17 @@ def area_score(known: Floats, coverage: float, settings: FireMap) -> tuple[Float
 class Interpolator:
     """Makes the surfaces of one region and one network, for any number of days."""
 
-    def __init__(self, region: Region, stations: Sequence[Station], scale: Scale, settings: FireMap) -> None:
+    def __init__(
+        self,
+        region: Region,
+        stations: Sequence[Station],
+        scale: Scale,
+        settings: FireMap,
+        keep: Keep = keep_nothing,
+    ) -> None:
         self.region, self.scale, self.settings = region, scale, settings
         self.frames = frames_of(region, *positions(stations))
-        self._lands = [land_cells(region, frame, settings.cell_km) for frame in self.frames]
+        self._lands = [land_cells(region, frame, settings.cell_km, keep) for frame in self.frames]
         self.grids = [land.grid for land in self._lands]
         self._stations = stations
         self._vectors = unit_vectors(*positions(stations))

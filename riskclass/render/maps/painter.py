@@ -19,6 +19,7 @@ _FINER = 4
 """Stencils are cut so many times finer than the pixels, which smooths their edges."""
 _LARGE, _FINER_IF_LARGE = 100, 2
 """A patch of more points across is land, whose edge is faint or lies under a line."""
+_MANY_PIXELS = 30_000
 _HALO, _HALO_OPACITY = 1, 0.91
 _PATTERN_STEP, _PATTERN_LINE, _PATTERN_DOT = 4, 0.4, 1.2
 
@@ -30,6 +31,8 @@ class _Stencil(NamedTuple):
     left: int
     top: int
     """In pixels from the mark's origin, rightwards and downwards."""
+    edges: Sequence[tuple[int, Any]] = ()
+    """If the mask is all or nothing: each level of cover in between, and the pixels that have it."""
 
 
 def paint(
@@ -42,21 +45,20 @@ def paint(
 
 
 def _paint(image: Image.Image, marks: Sequence[Mark], x: int, y: int, scale: float) -> None:
-    def put(colour: str, stencil: _Stencil, x: int = x, y: int = y) -> None:
-        image.paste(rgb(colour), (x + stencil.left, y + stencil.top), stencil.mask)
-
     for mark in marks:
         match mark:
+            case Patch(pattern=""):
+                _put(image, x, y, mark.colour, _once(_quick, mark.outline, _patch, scale, "", 1))
             case Patch():
-                put(mark.colour, _once(_patch, mark.outline, scale, mark.pattern, mark.opacity))
+                _put(image, x, y, mark.colour, _once(_patch, mark.outline, scale, mark.pattern, mark.opacity))
             case Stroke():
-                put(mark.colour, _once(_stroke, mark.outline, scale, mark.width))
+                _put(image, x, y, mark.colour, _once(_quick, mark.outline, _stroke, scale, mark.width))
             case Text():
                 place = x + round(mark.x * scale), y - round(mark.y * scale)
                 letters = mark.line, mark.size * scale, mark.bold, mark.anchor
                 if mark.halo:
-                    put("#ffffff", _halo(letters, _HALO * scale), *place)
-                put(mark.colour, _letters(*letters), *place)
+                    _put(image, *place, "#ffffff", _halo(letters, _HALO * scale))
+                _put(image, *place, mark.colour, _letters(*letters))
             case Cells():
                 _paint_cells(image, mark, x, y, scale)
             case Group():
@@ -68,10 +70,30 @@ def _paint(image: Image.Image, marks: Sequence[Mark], x: int, y: int, scale: flo
                 image.paste(backdrop, (x, y - backdrop.height))
 
 
+def _put(image: Image.Image, x: int, y: int, colour: str, stencil: _Stencil) -> None:
+    ink, corner = rgb(colour), (x + stencil.left, y + stencil.top)
+    image.paste(ink, corner, stencil.mask)
+    for cover, pixels in stencil.edges:
+        ImageDraw.Draw(image, "RGBA").point(pixels + np.array(corner, np.float32), (*ink, cover))
+
+
 def _once(make: Callable[..., Made], source: Outline | Backdrop, *settings: object) -> Made:
     kept, key = _kept.setdefault(source, {}), (make, *settings)
     made: Made = kept.get(key) or kept.setdefault(key, make(source, *settings))
     return made
+
+
+def _quick(outline: Outline, cut: Callable[..., _Stencil], *settings: object) -> _Stencil:
+    """Pillow blends every pixel under a stencil, however clear. A large one has its edges set apart."""
+    stencil = _once(cut, outline, *settings)
+    if stencil.mask.width * stencil.mask.height < _MANY_PIXELS:
+        return stencil
+    cover = np.asarray(stencil.mask)
+    solid = cover == 255
+    edge = np.flatnonzero((cover > 0) & ~solid)
+    levels, pixels = cover.take(edge), np.column_stack(np.divmod(edge, cover.shape[1])[::-1])
+    edges = [(level, pixels[levels == level].astype(np.float32)) for level in np.unique(levels).tolist()]
+    return stencil._replace(mask=Image.fromarray(solid), edges=edges)
 
 
 def _backdrop(backdrop: Backdrop, scale: float) -> Image.Image:
@@ -144,7 +166,10 @@ def _letters(line: str, size: float, bold: bool, anchor: str) -> _Stencil:
     mask = Image.new("L", ((width + 2 * margin) * _FINER, (top + ceil(0.7 * size)) * _FINER))
     place, face = (left * _FINER, (top + drop) * _FINER), font(size * _FINER, bold)
     ImageDraw.Draw(mask).text(place, line, 255, face, "ls" if anchor == "left" else "ms")
-    return _Stencil(mask.reduce(_FINER), -left, -top)
+    mask = mask.reduce(_FINER)
+    _, above, _, below = mask.getbbox() or (0, 0, 0, 0)
+    above, below = max(above - margin, 0), min(below + margin, mask.height)  # With room for a halo.
+    return _Stencil(mask.crop((0, above, mask.width, below)), -left, above - top)
 
 
 @lru_cache(maxsize=2048)

@@ -76,7 +76,7 @@ def test_the_drought_term_scales_days_and_hours_alike(tmp_path):
     assert days.as_if_dry[:45].all()
     assert not days.as_if_dry[50:].any()
     hours = weather_stations(project)["LGAV"].hours(DAY, DAY)
-    assert hours.table.value.max() == pytest.approx(days.value[str(DAY)])
+    assert hours.columns["value"].max() == pytest.approx(days.value[str(DAY)])
 
 
 def test_ffdi_at_its_peak_and_the_parts_of_fwi_are_exported(tmp_path):

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 import yaml
 
-from riskclass.products.fire.season import SeasonSummary, season_of, span_of
-from riskclass.products.period import ReportPeriod
+from riskclass.products.fire.season import SeasonSummary, season_of
+from riskclass.products.period import ReportPeriod, span_of
 from riskclass.products.registry import PRODUCTS
 from riskclass.project import Project
 from tests.support.commands import riskclass

@@ -16,7 +16,7 @@ from riskclass.project import Project
 from riskclass.quality.checked import CheckedStation
 from riskclass.quality.network import CLOSE_KM
 from riskclass.quality.summary import Suspect
-from riskclass.ranking import Ranked, in_order, latest_issues, rank_series
+from riskclass.ranking import Ranked, in_order, latest_issues
 from riskclass.readings import utc_bounds
 from riskclass.stations import Station
 
@@ -85,8 +85,8 @@ class AirStation:
     def _models(self, first: date, last: date) -> dict[str, list[Record]]:
         """For each pollutant, a record from each source's archive and latest forecasts, in their order."""
         _measured, archives = self._read(first, last)
-        forecasts = self.checked.forecasts(self.pollutants, *span_to_read(self.station, first, last))
-        ranked = in_order(archives | latest_issues(rank_series(forecasts)), self.preference)
+        forecasts = self.checked.forecasts((), self.pollutants, *span_to_read(self.station, first, last))
+        ranked = in_order(archives | latest_issues(forecasts), self.preference)
         found = defaultdict(list)
         for _source, own in groupby(ranked.items(), key=lambda item: item[0].source):
             for name, record in make_records(dict(own), self.pollutants, self.station, first, last).items():
@@ -96,8 +96,7 @@ class AirStation:
     def _read(self, first: date, last: date) -> tuple[Ranked, Ranked]:
         """The measured series, and the models' archives."""
         span = span_to_read(self.station, first, last)
-        readings = self.checked.table(self.pollutants, *span)
-        ranked = rank_series(readings, self.preference)
+        ranked = self.checked.ranked(self.preference, self.pollutants, *span)
         measured = {key: series for key, series in ranked.items() if key.source not in self.models}
         return measured, {key: series for key, series in ranked.items() if key not in measured}
 

@@ -10,7 +10,7 @@ import pandas as pd
 from riskclass.geo.sphere import nearest, positions, unit_vectors
 from riskclass.project import Project
 from riskclass.quality.checked import CheckedStation
-from riskclass.ranking import merge, rank_series
+from riskclass.ranking import merge
 from riskclass.readings import standard_offset, utc_bounds
 from riskclass.stations import Station
 from riskclass.variables import VARIABLES
@@ -31,8 +31,8 @@ class LocalWeather:
 
     def hourly(self, first: date, last: date) -> pd.DataFrame:
         """A column for each variable, with the first reading of each hour of standard time that has one."""
-        readings = self.checked.table(_WEATHER, *utc_bounds(self.station, first, last))
-        ranked, columns = rank_series(readings, self.preference), {}
+        ranked = self.checked.ranked(self.preference, _WEATHER, *utc_bounds(self.station, first, last))
+        columns = {}
         for name in dict.fromkeys(key.variable for key in ranked):
             series = merge(ranked, name)
             hours = pd.DatetimeIndex(series["time"] + standard_offset(self.station)).floor("h")

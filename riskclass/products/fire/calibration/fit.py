@@ -18,7 +18,7 @@ from riskclass.products.fire.calibration import exposure, saved
 from riskclass.products.fire.calibration.history import History, Spread, WeatherSpread, days_needed
 from riskclass.products.fire.daily.days import StationHours
 from riskclass.products.fire.limits import COMPARED_KS, ClassLimits, fit_limits
-from riskclass.readings import Floats, Times
+from riskclass.readings import Floats, Times, select
 
 log = logging.getLogger(__name__)
 
@@ -230,13 +230,13 @@ def _climate(values: Floats, limits: ClassLimits, needed: int) -> saved.StationC
 
 def _summarise_hours(hours: StationHours, days: Times, factor: float) -> tuple[WeatherSpread, Sample]:
     """The weather of these days, and a tally of their hourly values over the factor."""
-    day = hours.table.index.to_numpy("datetime64[D]")
-    used = hours.table[np.isin(day.view(np.int64), days.view(np.int64))]
-    spreads = {name: Spread.of(used[name].to_numpy()) for name in ("temperature", "humidity", "wind_speed")}
-    values = used["value"].to_numpy() / factor
+    day = hours.columns["time"].astype("datetime64[D]")
+    used = select(hours.columns, np.isin(day.view(np.int64), days.view(np.int64)))
+    spreads = {name: Spread.of(used[name]) for name in ("temperature", "humidity", "wind_speed")}
+    values = used["value"] / factor
     fractions, exponents = np.frexp(values[np.isfinite(values)])
     rounded = np.ldexp(np.round(fractions * 2**HOURLY_BITS), exponents - HOURLY_BITS)
-    return WeatherSpread(len(used), **spreads), tally(rounded)
+    return WeatherSpread(len(values), **spreads), tally(rounded)
 
 
 def _pooled(one: Sample, other: Sample) -> Sample:

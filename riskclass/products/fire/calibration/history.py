@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache, cached_property
 from math import ceil
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from riskclass.config.fire import Fire
@@ -18,6 +17,9 @@ from riskclass.products.fire.calibration.odd_months import MONTH, bounding_weigh
 from riskclass.products.fire.daily.days import DROUGHT_TERM, Blank, StationDays
 from riskclass.readings import Columns, Floats, Mask, Times, in_season, within
 from riskclass.stations import Station
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SHARE_OF_A_SEASON = 0.7
 FEWEST_DAYS = 30
@@ -41,7 +43,7 @@ def is_sound(columns: Columns) -> Mask:
 
 def season_days(
     days: StationDays, season: tuple[str, str], start: date | None, end: date | None
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """The `value` and any drought term of the season's sound days."""
     is_wanted = within(days.day, start, end) & in_season(days.day, season)
     drought = [DROUGHT_TERM, "as_if_dry"] if DROUGHT_TERM in days.columns else []
@@ -50,7 +52,7 @@ def season_days(
 
 def season_values(
     days: StationDays, season: tuple[str, str], start: date | None, end: date | None
-) -> pd.Series:
+) -> "pd.Series":
     return season_days(days, season, start, end)["value"]
 
 
@@ -70,8 +72,10 @@ class History:
     """Where that term rests on no record of rain."""
 
     @classmethod
-    def of(cls, stations: Sequence[Station], tables: Sequence[pd.DataFrame]) -> Self:
+    def of(cls, stations: Sequence[Station], tables: Sequence["pd.DataFrame"]) -> Self:
         """From each station's `season_days`."""
+        import pandas as pd
+
         if not tables:
             return cls(stations, np.empty(0, "datetime64[D]"), np.empty((0, 0)))
         joined = pd.concat(tables, axis="columns", sort=True)

@@ -34,9 +34,9 @@ def hour_strip(hours: StationHours, day: date, calibration: Calibration) -> Hour
     rows = _worst_in_each_hour(hours, day, calibration)
     found = rows >= 0
     classes, is_forecast = np.zeros(HOURS, np.int8), np.zeros(HOURS, bool)
-    values = hours.table["value"].to_numpy()[rows[found]]
+    values = hours.columns["value"][rows[found]]
     classes[found] = calibration.classes(values, hours.station, hourly=True)
-    is_forecast[found] = hours.table["is_forecast"].to_numpy()[rows[found]]
+    is_forecast[found] = hours.columns["is_forecast"][rows[found]]
     return HourStrip(classes, is_forecast)
 
 
@@ -46,7 +46,7 @@ def at_hour(whole_day: StationDay, hours: StationHours, hour: int, calibration: 
     row = _worst_in_each_hour(hours, day, calibration)[hour]
     if row < 0:
         return StationDay(station, day, nan, Blank.NOT_READ_AT_ITS_HOUR)
-    reading = hours.table.iloc[row]
+    reading = {name: column[row] for name, column in hours.columns.items()}
     weather = {name: float(reading[name]) for name in WEATHER_COLUMNS}
     peak = Peak(float(_since_midnight(hours, day)[row]), **weather)
     observed = StationDay(station, day, float(reading["value"]), Blank.NOT_BLANK, Basis.OBSERVED, peak)
@@ -58,13 +58,13 @@ def at_hour(whole_day: StationDay, hours: StationHours, hour: int, calibration: 
 
 
 def _since_midnight(hours: StationHours, day: date) -> NDArray[np.float64]:
-    return np.asarray((hours.table.index.to_numpy() - np.datetime64(day)) / np.timedelta64(1, "h"))
+    return np.asarray((hours.columns["time"] - np.datetime64(day)) / np.timedelta64(1, "h"))
 
 
 def _worst_in_each_hour(hours: StationHours, day: date, calibration: Calibration) -> NDArray[np.intp]:
     """For each hour of the clock, the row of the worst reading within half an hour of it, or -1."""
     clock = np.floor(_since_midnight(hours, day) + clock_shift(hours.station, day) + 0.5).astype(int)
-    value = hours.table["value"].to_numpy()
+    value = hours.columns["value"]
     usable = np.flatnonzero((clock >= 0) & (clock < HOURS) & ~np.isnan(value))
     rising = usable[np.argsort(value[usable])]
     worst_first = rising if calibration.daily.lower_is_worse else rising[::-1]

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
-import pandas as pd
 
 from riskclass import ranking, readings
 from riskclass.config.fire import Blend, Fire
@@ -117,9 +116,8 @@ class DailyDanger:
             value = value * picked(drought[DROUGHT_TERM], of_day)
         elif self.fire.has_hourly_values:
             value = at_each_reading(self.fire.index_name, weather, self.fire, self.station)
-        times = pd.DatetimeIndex(weather.pop("time").view("datetime64[s]"), name="time", copy=False)
-        columns = weather | {"value": value, "is_forecast": is_forecast}
-        return StationHours(self.station, pd.DataFrame(columns, times, copy=False))
+        columns = {"time": weather["time"].view("datetime64[s]"), "value": value, "is_forecast": is_forecast}
+        return StationHours(self.station, weather | columns)
 
     def _part(self, name: str, summary: Summary, today: date | None) -> Columns:
         index = PARTS[name]

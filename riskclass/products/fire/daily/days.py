@@ -4,14 +4,17 @@ from dataclasses import dataclass, field, fields
 from datetime import UTC, date, datetime
 from enum import IntEnum
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from riskclass.config.fire_indices import LISTABLE
 from riskclass.i18n import N_, _
 from riskclass.readings import Columns, Floats, Times, select
 from riskclass.stations import Station
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 RECENT_DAYS = 14
 """How many days of each station a bulletin shows."""
@@ -180,8 +183,10 @@ class StationDays:
         return self.columns["date"]
 
     @cached_property
-    def table(self) -> pd.DataFrame:
+    def table(self) -> "pd.DataFrame":
         """Indexed by date. It is made when asked for, since that takes longer than most indices do."""
+        import pandas as pd
+
         dates = pd.DatetimeIndex(self.day.astype("datetime64[s]"), name="date", copy=False)
         values = {name: column for name, column in self.columns.items() if name != "date"}
         return pd.DataFrame(values, dates, copy=False)
@@ -227,5 +232,5 @@ class StationHours:
     """The index and its weather at each of a station's readings."""
 
     station: Station
-    table: pd.DataFrame
-    """Indexed by local standard time. Columns: `WEATHER_COLUMNS`, `issued`, `value` and `is_forecast`."""
+    columns: Columns
+    """`time` in local standard time, `WEATHER_COLUMNS`, `issued`, `value` and `is_forecast`."""

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pandas.api.extensions import take
 
 from riskclass import features
 from riskclass.products.fire.daily.days import WEATHER_COLUMNS
@@ -109,9 +108,9 @@ def complete(weather: Columns, needs_wind: bool = True) -> Columns:
 
 
 def picked(column: NDArray[Any], rows: NDArray[np.intp]) -> NDArray[Any]:
-    """These rows of a column. Row -1 gives NaN, NaT or False."""
-    fill = False if column.dtype == bool else None
-    return np.asarray(take(column, rows, allow_fill=True, fill_value=fill))
+    """These rows of a column. Row -1 gives NaN, NaT or False, so whole numbers become floats."""
+    blank = np.array([{"b": False, "M": np.datetime64("NaT", "s")}.get(column.dtype.kind, np.nan)])
+    return np.concatenate([column, blank]).take(rows)
 
 
 def nearest(times: Seconds, wanted: Seconds, within: int) -> NDArray[np.intp]:

@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from riskclass.config.schedule import next_run
 from riskclass.errors import NoDataError, from_until
@@ -31,6 +30,9 @@ from riskclass.products.interface import Job, Notice, Report
 from riskclass.project import Project
 from riskclass.store.records import DOUBTED_CALIBRATIONS, INCOMPLETE, MISREAD
 from riskclass.workers import spread
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 log = logging.getLogger(__name__)
 
@@ -199,7 +201,7 @@ def _history(
     return history.without_empty_stations()
 
 
-def _season_days(start: date | None, end: date | None, station: WeatherStation) -> pd.DataFrame:
+def _season_days(start: date | None, end: date | None, station: WeatherStation) -> "pd.DataFrame":
     return season_days(station.observed_days(), station.fire.season, start, end)
 
 

@@ -155,12 +155,12 @@ class _MapSeries:
         # A bulletin compares with the day before, which under summer time begins a standard day earlier.
         start = first - timedelta(2)
         hours_of = cache(lambda station_id: self.weather[station_id].hours(start, last, forecasts=True))
-        region, fire = self.project.region, fire_settings(self.project)
+        region, store, fire = self.project.region, self.project.store, fire_settings(self.project)
         checked = {station_id: each.checked for station_id, each in self.weather.items()}
         # Officers decide on the day's classes, not on those of an hour.
-        decided = self.project.store.decisions.standing("fire") if self.hour is None else {}
+        decided = store.decisions.standing("fire") if self.hour is None else {}
         return BulletinCompiler(
-            region, fire, self.calibration, stations, hours_of, checked, self.hour, decided
+            region, fire, self.calibration, stations, hours_of, checked, self.hour, decided, store.keep
         )
 
 

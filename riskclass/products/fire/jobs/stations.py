@@ -30,11 +30,10 @@ from riskclass.products.fire.daily.weather import at_ten_metres
 from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.project import Project
 from riskclass.quality.checked import CheckedStation
-from riskclass.ranking import Provenance, Ranked, latest_issues, rank_series
-from riskclass.readings import Columns, in_season, utc_bounds
+from riskclass.ranking import Provenance, Ranked, latest_issues
+from riskclass.readings import Columns, Tables, in_season, utc_bounds
 from riskclass.stations import Station
 from riskclass.store import log
-from riskclass.store.cache import Tables
 from riskclass.variables import ALL_POLLUTANTS, WEATHER
 from riskclass.workers import Result, spread
 
@@ -124,8 +123,9 @@ class WeatherStation:
         return self.danger.hours(self.readings(*bounds), latest_issues(self.forecasts(*bounds)), days)
 
     def readings(self, start: np.datetime64 | None, end: np.datetime64 | None = None) -> Ranked:
-        table = self.checked.table(FIRE_WEATHER, start, end, on_the_safe_side=True)
-        ranked = rank_series(table, self.provenance.preference)
+        ranked = self.checked.ranked(
+            self.provenance.preference, FIRE_WEATHER, start, end, on_the_safe_side=True
+        )
         height = self.station.wind_height
         return at_ten_metres(ranked, height, self.provenance.models) if height else ranked
 
@@ -133,8 +133,7 @@ class WeatherStation:
         """Every issue."""
         if not self.provenance.has_model:
             return {}
-        table = self.checked.forecasts(FIRE_WEATHER, start, end)
-        return rank_series(table, self.provenance.preference)
+        return self.checked.forecasts(self.provenance.preference, FIRE_WEATHER, start, end)
 
     def summary(self) -> Summary:
         """The cached rows, with those that new readings bear on worked out again."""

@@ -17,8 +17,9 @@ from riskclass.products.fire.jobs.records import fire_record
 from riskclass.products.fire.jobs.settings import fire_settings
 from riskclass.products.fire.jobs.stations import current_days
 from riskclass.products.fire.report import summary as pages
-from riskclass.products.fire.season import SeasonSummary, span_of
+from riskclass.products.fire.season import SeasonSummary
 from riskclass.products.interface import Report, Selection, SummaryRequest
+from riskclass.products.period import span_of
 from riskclass.project import Project
 from riskclass.readings import within
 from riskclass.render.document import Imprint

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from riskclass.decisions import Review
 from riskclass.products.fire.daily.days import Basis
 from riskclass.products.fire.limits import ClassLimits
-from riskclass.products.fire.season import span_of
-from riskclass.products.period import ReportPeriod
+from riskclass.products.period import ReportPeriod, span_of
 from riskclass.readings import Floats
 from riskclass.render.site.content import Summary, chart_values, station_history
 from riskclass.render.site.ledger import FOLDER, ArchivedDay, page_of

@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from riskclass.config.fire import Fire
 from riskclass.products.fire.daily.danger import DailyDanger
@@ -72,6 +71,8 @@ class Replay:
 
     def _first_issues(self) -> Times:
         """Of each local day. Issues that thinning has cut to their first hours are passed over."""
+        import pandas as pd
+
         rows = pd.concat(
             pd.DataFrame({"issued": each["issued"], "time": each["time"]}) for each in self.forecasts.values()
         )

@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator
 from riskclass.geo.frame import frame_around
 from riskclass.geo.region import Region
 from riskclass.geo.sphere import positions
-from riskclass.i18n import _, ngettext
+from riskclass.i18n import _, join_clauses, ngettext
 from riskclass.products.air.limits import standard_title
 from riskclass.products.air.report.compliance import describe
 from riskclass.products.groups.closure import PROTECTIONS, TOLERATED_ERROR, ClosureReview, Site
@@ -31,16 +31,17 @@ _MOST_ON_MAP = 30
 def closure_sentence(findings: Findings) -> str:
     if not findings.reviews:
         return ""
+    alike: dict[tuple[int, int], list[str]] = {}
+    for one in findings.reviews:
+        if one.proposed:
+            alike.setdefault((len(one.proposed), len(one.sites)), []).append(VARIABLES[one.pollutant].label)
     counts = [
-        _("{pollutant} at {count} of {stations}").format(
-            pollutant=VARIABLES[one.pollutant].label, count=len(one.proposed), stations=len(one.sites)
-        )
-        for one in findings.reviews
-        if one.proposed
+        _("{pollutant} at {count} of {stations}").format(pollutant=in_words(labels), count=count, stations=of)
+        for (count, of), labels in alike.items()
     ]
     if not counts:
         return _("None: each station is protected, or cannot be rebuilt closely from the others.")
-    sentence = _("The other stations could stand in for {counts}.").format(counts=in_words(counts))
+    sentence = _("The other stations could stand in for {counts}.").format(counts=join_clauses(counts))
     unseen = [
         _("{unseen} of {count} for {pollutant}").format(
             unseen=step.unseen, count=step.exceedances, pollutant=VARIABLES[one.pollutant].label
