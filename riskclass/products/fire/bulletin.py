@@ -33,6 +33,7 @@ MOST_IN_DETAIL = 100
 """In a larger network, only the stations in most danger have their hours and recent days shown."""
 RESTS_ON = {"doubtful": ("doubtful",), "estimated": ("from_model", "from_neighbours", "as_if_dry")}
 """What a class is said to rest on, and the marks of a day that stand for it."""
+_LEAST_SAY = 0.25
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,8 @@ class AreaLine:
     outlook: list[AreaDanger]
     witness: StationDanger | None
     """The station whose weather speaks for it."""
+    marked_by: list[StationDanger]
+    """The doubtful or estimated stations that its class rests on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,6 +169,19 @@ class Bulletin:
         highest = self.highest_class
         return [each for each in self.above_their_areas if each.danger_class == highest]
 
+    @property
+    def headline_rests_on(self) -> list[StationDanger]:
+        """The doubtful or estimated stations behind the highest class. None if sound readings give it too."""
+        highest, set_aside = self.highest_class, {each.area for each in self.overridden}
+        lines = [line for line in self.areas if line.now.danger_class == highest]
+        stations = [
+            each for each in self.stations if each.danger_class == highest and each.area not in set_aside
+        ]
+        if not all(line.now.marks for line in lines) or not all(each.rests_on for each in stations):
+            return []
+        behind = [*stations, *(each for line in lines for each in line.marked_by)]
+        return list({each.station.id: each for each in behind}.values())
+
 
 class BulletinCompiler:
     """Compiles the bulletins of a run of days, which share the grid, the weights and their surfaces."""
@@ -187,7 +203,6 @@ class BulletinCompiler:
         self._decided = decided or {}
         places = [each.station for each in stations]
         self.interpolator = Interpolator(region, places, Scale(calibration, hour is not None), fire.map, keep)
-        self._homes = region.homes(places)
         self._on = lru_cache(maxsize=32)(self._days_on)
         self.surface = lru_cache(maxsize=fire.forecast_days + 3)(self._surface_on)  # From yesterday on.
 
@@ -208,7 +223,7 @@ class BulletinCompiler:
         if all(each.blank for each in days):
             raise NoDataError(self._why_nothing(day))
         outlook = self._outlook(day, available)
-        stations = list(map(self._station_danger, days, self._stations, self._homes))
+        stations = list(map(self._station_danger, days, self._stations, self.interpolator.homes))
         order = sorted(range(len(days)), key=lambda at: _rank(stations[at]))
         has_hours = self._fire.has_hourly_values and not all(
             each.fixed_hour or each.from_daily or each.blank for each in days
@@ -261,11 +276,22 @@ class BulletinCompiler:
     ) -> list[AreaLine]:
         others = [self.surface(each).areas for each in (day - timedelta(1), *ahead)]
         lines = []
-        for now, before, *later in zip(surface.areas, *others, strict=True):
+        for index, (now, before, *later) in enumerate(zip(surface.areas, *others, strict=True)):
             are_known = all(each.danger_class and not each.at_least for each in (before, now))
             change = now.danger_class - before.danger_class if are_known else None
-            lines.append(AreaLine(now, change, later, stations[now.witness[0]] if now.witness else None))
+            witness = stations[now.witness[0]] if now.witness else None
+            marked_by = self._marked_by(day, index, stations) if now.marks else []
+            lines.append(AreaLine(now, change, later, witness, marked_by))
         return sorted(lines, key=lambda line: _area_rank(line.now))
+
+    def _marked_by(self, day: date, area: int, stations: Sequence[StationDanger]) -> list[StationDanger]:
+        """For each of the area's marks, the station with most say, and those with nearly as much."""
+        surface, found = self.surface(day), []
+        shares = self.interpolator.shares_in(surface, area, self.values(day))
+        for kind in surface.areas[area].marks:
+            own = shares * [kind in each.rests_on for each in stations]
+            found += [stations[at] for at in np.argsort(-own) if own[at] >= _LEAST_SAY * own.max()]
+        return found
 
     def _station_danger(
         self, day: daily.StationDay, history: daily.StationDays, home: Area | None

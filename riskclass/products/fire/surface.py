@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from riskclass.cluster.breaks import NO_CLASS, place
 from riskclass.config.fire import FireMap
+from riskclass.config.limits import CLASSES
 from riskclass.decisions import Decision
 from riskclass.geo.area import Area
 from riskclass.geo.frame import frames_of
@@ -27,8 +28,11 @@ Classes = NDArray[np.int8]
 _LEVELS = (2.0, 3.0, 4.0, 5.0)
 LOWEST_AT_LEAST = 3
 """From this class up, a part speaks for its area. A low class in one corner says nothing of the rest."""
+SLIVER = 0.1
+"""So small a part, at the edge of the reach of stations that stand elsewhere, does not speak for an area."""
 MARKED_SHARE = 0.25
-"""An area takes the mark of stations that have so much of the say where it reaches its class."""
+"""An area takes the mark of stations that have so much of the say where it reaches its class, unless the
+unmarked stations alone give it that class too."""
 
 
 @dataclass(frozen=True)
@@ -80,10 +84,20 @@ class AreaDanger:
     """Too little is covered for a class of the whole, and this is the class of that part."""
     marks: tuple[str, ...] = ()
     witness: tuple[int, float] | None = None
-    """The index of the reporting station nearest to its worst ground, and the metres from there."""
+    """The index of the station whose weather speaks for it, and the metres from there to its worst ground."""
     override: Decision | None = None
     computed_class: int = NO_CLASS
     """The class that the `override` replaces. The score and the value are always the computed ones."""
+
+    @property
+    def verdict(self) -> tuple[int, bool]:
+        """Its class, and whether it may be higher."""
+        return self.danger_class, may_be_higher(self.danger_class, self.at_least)
+
+
+def may_be_higher(danger_class: int, at_least: bool) -> bool:
+    """Whether to say "at least" of a partly covered area. Nothing is above the top class."""
+    return at_least and danger_class < CLASSES
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,10 +146,10 @@ class Weights:
         return estimates
 
 
-def area_score(known: Floats, coverage: float, settings: FireMap) -> tuple[Floats, bool]:
+def area_score(known: Floats, coverage: float, has_station: bool, settings: FireMap) -> tuple[Floats, bool]:
     """From the cells in reach (or cells by days), and whether they are too few to stand for the whole."""
     is_partial = 100 * coverage < settings.min_coverage
-    if not len(known):
+    if not len(known) or (is_partial and coverage < SLIVER and not has_station):
         return np.full(known.shape[1:], nan), is_partial
     return np.percentile(known, settings.area_percentile, axis=0, method="higher"), is_partial
 
@@ -157,42 +171,52 @@ class Interpolator:
         self.grids = [land.grid for land in self._lands]
         self._stations = stations
         self._vectors = unit_vectors(*positions(stations))
-        self._weights = lru_cache(maxsize=2)(self._weigh)
+        self.homes = region.homes(stations)
+        self._weights = lru_cache(maxsize=3)(self._weigh)
 
     def surface(self, values: Sequence[float], marked: Mapping[str, Sequence[bool]] | None = None) -> Surface:
         """From one value of the index for each station, NaN if it has none, and who has each mark."""
         reporting, scores = self._scores(values)
         cells = self._cells(reporting, scores)
-        says = {
-            mark: self._cells(reporting, np.array(has_it, np.float64)[list(reporting)])
-            for mark, has_it in (marked or {}).items()
-            if any(has_it)
-        }
-        areas = [
-            self._area_danger(
-                area,
-                self._within(index, cells),
-                {mark: self._within(index, say) for mark, say in says.items()},
-            )
-            for index, area in enumerate(self.region.areas)
-        ]
+        areas = self._areas(reporting, cells)
+        if marked := {mark: has_it for mark, has_it in (marked or {}).items() if any(has_it)}:
+            areas = self._with_marks(areas, values, cells, marked)
         rasters = [
             land.raster(self.scale.classes(each)) for land, each in zip(self._lands, cells, strict=True)
         ]
         return Surface(rasters, areas, cells)
 
     def with_witnesses(self, surface: Surface, values: Sequence[float]) -> Surface:
-        """Name for each area the station whose weather speaks for it."""
-        reporting, _scores = self._scores(values)
+        """Name for each area the station whose weather speaks for it.
+
+        Calm weather would not explain a high class, so the station must reach the area's class. Of those,
+        the area's own come first, and then the nearest to its worst ground.
+        """
+        reporting, of_stations = self._scores(values)
+        classes = dict(zip(reporting, self.scale.classes(of_stations).tolist(), strict=True))
+        reaching = {least: [at for at in reporting if classes[at] >= least] for least in range(CLASSES + 1)}
         vectors, areas = [land.vectors for land in self._lands], list(surface.areas)
+        own = self._stations_by_area(reporting)
         for index, danger in enumerate(areas):
             scores = self._within(index, surface.scores)
             if danger.danger_class and not np.isnan(scores).all():
+                least = danger.computed_class if danger.override else danger.danger_class
+                chosen = [at for at in own.get(danger.area.id, ()) if classes[at] >= least]
+                chosen = chosen or reaching[least] or list(reporting)
                 worst = self._within(index, vectors)[scores >= np.nanmax(scores)]
-                which, metres = nearest(worst, self._vectors[list(reporting)], 1)
+                which, metres = nearest(worst, self._vectors[chosen], 1)
                 at = metres.argmin()
-                areas[index] = replace(danger, witness=(reporting[which[at, 0]], float(metres[at, 0])))
+                areas[index] = replace(danger, witness=(chosen[which[at, 0]], float(metres[at, 0])))
         return replace(surface, areas=areas)
+
+    def shares_in(self, surface: Surface, area: int, values: Sequence[float]) -> Floats:
+        """How much of the say each station has where the area reaches its class."""
+        reporting = np.flatnonzero(~np.isnan(values))
+        is_worst = self._within(area, surface.scores) >= surface.areas[area].score
+        worst = self._within(area, [land.vectors for land in self._lands])[is_worst]
+        weights = Weights.at(worst, self._vectors[reporting], self.settings)
+        says = np.bincount(reporting[weights.stations].ravel(), weights.shares.ravel(), len(values))
+        return np.asarray(says / len(worst))
 
     def overridden(self, surface: Surface, overrides: Mapping[str, Decision]) -> Surface:
         """An officer's class covers all of its area, in reach or not."""
@@ -263,16 +287,50 @@ class Interpolator:
         parts = [each[land.members[area]] for land, each in layers if area in land.members]
         return np.concatenate(parts) if parts else np.empty(0)
 
-    def _area_danger(self, area: Area, cells: Floats, says: Mapping[str, Floats]) -> AreaDanger:
-        """`says` holds, for each mark, the share of each cell's weight that its stations have."""
+    def _stations_by_area(self, stations: Sequence[int]) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for at in stations:
+            if home := self.homes[at]:
+                found.setdefault(home.id, []).append(at)
+        return found
+
+    def _areas(self, reporting: tuple[int, ...], cells: list[Floats]) -> list[AreaDanger]:
+        own = self._stations_by_area(reporting)
+        return [
+            self._area_danger(area, self._within(index, cells), area.id in own)
+            for index, area in enumerate(self.region.areas)
+        ]
+
+    def _with_marks(
+        self,
+        areas: list[AreaDanger],
+        values: Sequence[float],
+        cells: list[Floats],
+        marked: Mapping[str, Sequence[bool]],
+    ) -> list[AreaDanger]:
+        reporting, _scores = self._scores(values)
+        says = {
+            mark: self._cells(reporting, np.array(has_it, np.float64)[list(reporting)])
+            for mark, has_it in marked.items()
+        }
+        unmarked, scores = self._scores(np.where(np.any(list(marked.values()), axis=0), nan, values).tolist())
+        without = self._areas(unmarked, self._cells(unmarked, scores))
+        found = list(areas)
+        for index, (danger, alone) in enumerate(zip(areas, without, strict=True)):
+            if danger.danger_class and danger.verdict != alone.verdict:
+                is_worst = self._within(index, cells) >= danger.score
+                shares = {mark: self._within(index, say)[is_worst].mean() for mark, say in says.items()}
+                found[index] = replace(danger, marks=tuple(m for m in shares if shares[m] >= MARKED_SHARE))
+        return found
+
+    def _area_danger(self, area: Area, cells: Floats, has_station: bool) -> AreaDanger:
         known = cells[~np.isnan(cells)]
         coverage = len(known) / max(len(cells), 1)
-        of_known, at_least = area_score(known, coverage, self.settings)
+        of_known, at_least = area_score(known, coverage, has_station, self.settings)
         score, number = float(of_known), int(self.scale.classes(of_known))
         if at_least and number < LOWEST_AT_LEAST:
             return AreaDanger(area, NO_CLASS, nan, nan, len(cells), coverage)
-        marks = tuple(mark for mark, say in says.items() if say[cells >= score].mean() >= MARKED_SHARE)
-        return AreaDanger(area, number, score, self.scale.value(score), len(cells), coverage, at_least, marks)
+        return AreaDanger(area, number, score, self.scale.value(score), len(cells), coverage, at_least)
 
 
 def leave_one_out(stations: Sequence[Station], values: Floats, settings: FireMap) -> Floats:

@@ -83,7 +83,10 @@ def test_australias_headline_follows_the_worst_that_is_known(australia):
     assert summaries[darwin]["highest_class"] == 5
     assert "class 5 (alarm) in northern territory" in summaries[darwin]["headline"].lower()
     (state,) = [each for each in summaries[black_saturday]["areas"] if each["name"] == "New South Wales"]
-    assert (state["class"], state["at_least"]) == (5, True)
+    assert (state["class"], state["at_least"], state["rests_on"]) == (5, True, [])
+    assert "estimate" not in " ".join(
+        [summaries[black_saturday]["headline"], *summaries[black_saturday]["warnings"]]
+    )
 
 
 def test_australias_driest_days_are_in_class_5_and_do_not_have_it_to_themselves(australia, shared_data):

@@ -266,6 +266,16 @@ def test_a_class_that_rests_on_doubtful_or_estimated_data_says_so(network, tmp_p
     assert "5* Alarm" in text_of(tmp_path / "fire.pdf")
 
 
+def test_an_estimate_that_the_highest_class_does_not_rest_on_is_noted_without_a_caution(network, tmp_path):
+    project, calibration, (athens, north, *others) = network
+    marked = assigned(north, as_if_dry=True)
+    (made,) = published(project, calibration, [athens, marked, *others], {DAY: tmp_path})
+    assert made.summary["warnings"] == []
+    text = text_of(tmp_path / "fire.pdf")
+    assert 'Missing readings were estimated at #import "x".' in text
+    assert "% covered)" in text
+
+
 def test_the_day_of_the_mati_fire_from_one_station(shared_data, tmp_path):
     project = open_project(tmp_path, sources=[lgav_source(shared_data)], fire={"season": ["06-01", "10-31"]})
     (made,) = published(*loaded(project), {date(2018, 7, 23): tmp_path / "out"})

@@ -31,7 +31,7 @@ def limits(*values):
     return ClassLimits("manual", values, values[0] > values[1], (0,) * 5)
 
 
-def survey(longitudes, values, daily=(1, 2, 3, 4), local=None, **settings):
+def survey(longitudes, values, daily=(1, 2, 3, 4), local=None, marked=None, **settings):
     calibration = Calibration(
         number=1,
         created=datetime(2024, 1, 1, tzinfo=UTC),
@@ -48,7 +48,7 @@ def survey(longitudes, values, daily=(1, 2, 3, 4), local=None, **settings):
     interpolator = Interpolator(
         STRIP, list(map(station, longitudes)), Scale(calibration), FireMap(cell_km=2, **settings)
     )
-    return interpolator.surface(values)
+    return interpolator.with_witnesses(interpolator.surface(values, marked), values)
 
 
 def classes(surface):
@@ -78,6 +78,36 @@ def test_a_thinly_covered_area_has_at_least_the_class_of_that_part_from_class_3_
     assert [area.coverage for area in surface.areas] == pytest.approx([1, 0.3, 0, 0], abs=0.02)
     assert set(np.unique(surface.rasters[0])) == {0, 5}
     assert classes(survey([0.4], [1.5], min_coverage=25)) == [2, 2, 0, 0]
+
+
+def test_a_sliver_at_the_edge_of_a_distant_stations_reach_does_not_class_an_area():
+    sliver = survey([0.15], [4.5]).areas[1]
+    assert (sliver.danger_class, sliver.coverage) == (0, pytest.approx(0.05, abs=0.02))
+    around_its_own = survey([1.5], [4.5], reach_km=6).areas[1]
+    assert (around_its_own.danger_class, around_its_own.coverage < 0.1) == (5, True)
+
+
+def test_an_areas_own_station_speaks_for_it_if_it_reaches_the_class():
+    assert survey([0.2, 1.05], [4.2, 4.9]).areas[0].witness[0] == 0
+    assert survey([0.2, 1.05], [1.5, 4.9]).areas[0].witness[0] == 1
+
+
+def test_a_calm_station_does_not_speak_for_a_high_class_though_it_is_nearest():
+    area = survey([0.95, 0.85], [0.5, 40]).areas[1]
+    assert (area.danger_class, area.witness[0]) == (5, 1)
+
+
+@pytest.mark.parametrize(
+    ("measured", "marks"), [((0.3, 4.5), ()), ((0.3, 2.5), ("estimated",)), ((2.2, 4.5), ("estimated",))]
+)
+def test_a_class_rests_on_estimates_only_if_the_measured_stations_do_not_give_it(measured, marks):
+    area = survey([0.7, measured[0]], [9, measured[1]], marked={"estimated": [True, False]}).areas[0]
+    assert (area.danger_class, area.marks) == (5, marks)
+
+
+def test_one_marked_station_does_not_vouch_for_another():
+    marked = {"doubtful": [True, False], "estimated": [False, True]}
+    assert survey([0.3, 0.7], [9, 9], marked=marked).areas[0].marks == ("doubtful", "estimated")
 
 
 def test_a_silent_station_is_as_if_it_were_not_there():

@@ -16,6 +16,7 @@ from riskclass.products.fire.report.words import (
     basis_text,
     class_mark,
     class_name,
+    covered,
     uncorrected,
 )
 from riskclass.render import document as doc
@@ -98,7 +99,7 @@ def _area_table(words: Wording, lines: list[AreaLine]) -> doc.Table:
             class_name(words.classes[line.now.danger_class], line.now.at_least),
             change_cell(line.change),
             *([words.value(line.now.value)] if has_values else []),
-            f"{int(100 * line.now.coverage)} %",
+            covered(line.now),
             *(area_cell(words, later) for later in line.outlook),
         ]
         for line in lines

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from riskclass.config.cap import Cap
 from riskclass.i18n import _, format_day, language
-from riskclass.products.fire.report.words import Wording, area_named, may_be_higher, station_named
-from riskclass.products.fire.surface import AreaDanger
+from riskclass.products.fire.report.words import Wording, area_named, station_named
+from riskclass.products.fire.surface import AreaDanger, may_be_higher
 from riskclass.render import cap
 from riskclass.render.words import NOT_OFFICIAL
 

@@ -8,7 +8,8 @@ from itertools import accumulate
 from riskclass.i18n import _, ngettext, pgettext
 from riskclass.products.fire.briefing import Briefing
 from riskclass.products.fire.bulletin import AreaLine, StationDanger
-from riskclass.products.fire.report.words import Wording, area_mark, class_mark, station_named
+from riskclass.products.fire.report.words import Wording, area_mark, class_mark, covered, station_named
+from riskclass.products.fire.surface import AreaDanger
 from riskclass.render import document as doc
 from riskclass.render.maps.lettering import shortened, wrapped
 from riskclass.render.maps.marks import POINTS_PER_MM
@@ -138,11 +139,18 @@ def _rows(words: Wording) -> list[_Row]:
         if row is None or len(row.places) > _MOST_LETTERS_IN_A_ROW:
             row = open_rows[key] = _Row(line.now.danger_class, area_mark(line.now), line.change, line.witness)
             rows.append(row)
-        row.names.append(shortened(name_of(line.now.area), 60))
+        row.names.append(_with_coverage(line.now))
     for each in words.bulletin.above_their_areas:
         mark, name = class_mark(each.danger_class, rests_on=each.rests_on), station_named(each, _("station"))
         rows.append(_Row(each.danger_class, mark, None, each, [shortened(name, 100)]))
     return sorted(rows, key=lambda row: -row.danger_class)
+
+
+def _with_coverage(area: AreaDanger) -> str:
+    name = shortened(name_of(area.area), 60)
+    if not area.at_least:
+        return name
+    return _("{area} ({share} covered)").format(area=name, share=covered(area))
 
 
 def _alike(line: AreaLine) -> tuple[object, ...]:
@@ -166,7 +174,11 @@ def _table(words: Wording, rows: Sequence[_Row], columns: _Columns, left_out: in
         for row, cells in zip(rows, weather, strict=True)
     ]
     header = ["", _("Most danger first"), _("Since\nyesterday"), _("Station"), *columns]
-    caption = [_("The weather is that of the station nearest to an area's worst ground.")] if columns else []
+    caption = []
+    if any(row.station for row in rows):
+        caption.append(
+            _("An area shows its own station or, if none there reaches its class, the nearest that does.")
+        )
     if any("≈" in cell for cells in weather for cell in cells):
         caption.append(_("≈ marks an estimate."))
     if left_out:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from riskclass.config.limits import CLASSES
 from riskclass.config.looks import Looks
 from riskclass.decisions import Review
 from riskclass.errors import listing
@@ -18,14 +17,18 @@ from riskclass.i18n import N_, _, format_day, join_clauses, ngettext
 from riskclass.products.fire.bulletin import Bulletin, DayBasis, StationDanger
 from riskclass.products.fire.daily.days import RECENT_DAYS, Basis
 from riskclass.products.fire.report.classes import DangerClass, danger_classes
-from riskclass.products.fire.surface import AreaDanger
+from riskclass.products.fire.surface import AreaDanger, may_be_higher
 from riskclass.render.document import Cell, Imprint, format_time, review_text
 from riskclass.render.words import NOT_OFFICIAL, fixed, name_of, season_ends, short_day
 
 _RESTS_ON = {"doubtful": N_("on doubtful readings"), "estimated": N_("on estimated data")}
 _CAUTIONS = {
-    "doubtful": N_("The class rests on doubtful readings at {stations}."),
-    "estimated": N_("The class rests on estimates for missing readings at {stations}."),
+    "doubtful": N_("The highest class rests on doubtful readings at {stations}."),
+    "estimated": N_("The highest class rests on estimates for missing readings at {stations}."),
+}
+_MARKED = {
+    "doubtful": N_("Some readings are doubtful at {stations}."),
+    "estimated": N_("Missing readings were estimated at {stations}."),
 }
 _STAMPS = {"draft": N_("draft"), "unreviewed": N_("unreviewed")}
 _SHIFTS = {
@@ -199,9 +202,7 @@ class Wording:
             warnings.append(self.forecast_age(provenance))
         if provenance.uncorrected:
             warnings.append(uncorrected(provenance))
-        for kind, words in _CAUTIONS.items():
-            if names := [name_of(each.station) for each in self.bulletin.reporting if kind in each.rests_on]:
-                warnings.append(_(words).format(stations=listing(names, _MOST_NAMED)))
+        warnings += _naming_marked(self.bulletin.headline_rests_on, _CAUTIONS)
         if count := sum(each.day.provisional for each in self.bulletin.reporting):
             words = ngettext(
                 "Provisional at {count} station, where the index is still settling.",
@@ -228,6 +229,10 @@ class Wording:
                 count,
             )
             notes.insert(1, words.format(count=count))
+        if len(self.bulletin.headline_rests_on) < sum(
+            bool(each.rests_on) for each in self.bulletin.reporting
+        ):
+            notes += _naming_marked(self.bulletin.reporting, _MARKED)
         if names := list(dict.fromkeys(name_of(at) for at, one in self.bulletin.suspect if one.set_aside)):
             words = _(
                 "Readings of the last {days} days were set aside at {stations}; the bulletin lists them."
@@ -278,6 +283,14 @@ class Wording:
         return words.format(number=calibration.number, day=short_day(calibration.created.date()))
 
 
+def _naming_marked(stations: Sequence[StationDanger], sentences: Mapping[str, str]) -> list[str]:
+    return [
+        _(words).format(stations=listing(names, _MOST_NAMED))
+        for kind, words in sentences.items()
+        if (names := [name_of(each.station) for each in stations if kind in each.rests_on])
+    ]
+
+
 def basis_text(provenance: DayBasis) -> str:
     bases = set(provenance.bases)
     if Basis.OBSERVED_AND_FORECAST in bases or {Basis.OBSERVED, Basis.FORECAST} <= bases:
@@ -304,11 +317,6 @@ def rounded_limits(limits: Sequence[float]) -> list[str]:
     return texts
 
 
-def may_be_higher(danger_class: int, at_least: bool) -> bool:
-    """Whether to say "at least" of a partly covered area. Nothing is above the top class."""
-    return at_least and danger_class < CLASSES
-
-
 def class_mark(
     danger_class: int, at_least: bool = False, rests_on: Collection[str] = (), is_set: bool = False
 ) -> str:
@@ -318,6 +326,12 @@ def class_mark(
 
 def area_mark(area: AreaDanger) -> str:
     return class_mark(area.danger_class, area.at_least, area.marks, bool(area.override))
+
+
+def covered(area: AreaDanger) -> str:
+    """Rounded down, so that only the whole is 100 %."""
+    share = int(100 * area.coverage)
+    return f"{'<1' if area.coverage and not share else share}\N{NO-BREAK SPACE}%"
 
 
 def area_cell(words: Wording, area: AreaDanger) -> Cell:

@@ -76,7 +76,8 @@ def _area_scores(holdout: Holdout, scores: Floats, region: Region, settings: Fir
         for home, cells in samples.items() if reporting.any() else ():
             weights, cases = Weights.at(cells, vectors, settings), np.ix_(homes == home, days)
             estimates = weights.estimate(known)[weights.in_reach]
-            found[cases], is_partial[cases] = area_score(estimates, weights.in_reach.mean(), settings)
+            coverage, has_station = weights.in_reach.mean(), bool(reporting[homes == home].any())
+            found[cases], is_partial[cases] = area_score(estimates, coverage, has_station, settings)
     return found, is_partial
 
 
