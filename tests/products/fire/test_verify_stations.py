@@ -49,4 +49,5 @@ def test_a_network_gets_its_map_error_and_its_skill_by_lead_time(tmp_path):
     assert abs(found["forecasts"][1]["forecast"]["bias"]) < 0.1 * west.mean()
     assert found["forecasts"][1]["gain_interval"][0] > 0
     assert (found["kappa"], found["auc"], found["by_class"]) == (None, None, [])
-    assert "2 days ahead" in text_of(result.report)
+    for words in ("2 days ahead", "at 2 of 4 stations, on the days", "tested at 2 of the 4 stations"):
+        assert words in text_of(result.report)

@@ -54,7 +54,7 @@ def _as_listed(project: Project) -> official.OfficialRows:
     setting = _official(project)
     if setting.points:
         return official.read_official_images(setting, CLASS_COLOURS["civil-protection"])
-    return official.read_official_table(setting)
+    return official.read_official_table(setting, list(project.stations.values()))
 
 
 def _official(project: Project) -> OfficialClasses:

@@ -13,7 +13,15 @@ from riskclass.errors import InputError, suggest
 from riskclass.geo.sphere import nearest, positions, unit_vectors
 from riskclass.i18n import N_, Note
 from riskclass.products.fire.records.kinds import FIRE_SERVICE_GROUND, HECTARES, KIND, burnt_in
-from riskclass.products.fire.records.places import DATE, STATION, Places, days_in, optional, required
+from riskclass.products.fire.records.places import (
+    DATE,
+    STATION,
+    Places,
+    days_in,
+    optional,
+    required,
+    shared_column,
+)
 from riskclass.readings import Floats, Mask, Times
 from riskclass.sources.finding import find_files
 from riskclass.sources.station_list import degrees
@@ -137,7 +145,10 @@ def _require_kinds(setting: FireRecords, kinds: set[str]) -> None:
 
 
 def _stations(rows: Rows, setting: FireRecords, places: Places, within_km: float) -> Indices:
-    """A place column that the config names comes first; then station, position and area."""
+    """A place column that the config names comes first; then station, position and area.
+
+    If most fires have no position, an area that the station list names places more of them.
+    """
     mapped = setting.columns
     by_area = mapped.area or setting.areas
     station = optional(rows, mapped.station, () if by_area or mapped.lon else STATION)
@@ -147,8 +158,13 @@ def _stations(rows: Rows, setting: FireRecords, places: Places, within_km: float
     # The Fire Service's older years have no positions, so prefectures that the user has listed come first.
     has_its_own = rows.table.find(_FIRE_SERVICE_LON) and not places.are_listed_by(_AREA)
     if mapped.lon or mapped.lat or ((has_degrees or has_its_own) and not by_area):
-        return _by_position(*_positions(rows, setting), places, within_km)
-    area = (required if by_area else optional)(rows, mapped.area, _AREA)
+        lon, lat = _positions(rows, setting)
+        is_vague = not (mapped.lon or mapped.lat) and np.isnan(lon + lat).mean() > 0.5
+        if not (area := shared_column(rows, places.stations) if is_vague else None):
+            return _by_position(lon, lat, places, within_km)
+    else:
+        area = (required if by_area else optional)(rows, mapped.area, _AREA)
+        area = area or shared_column(rows, places.stations)
     if area is not None:
         return _by_name(area, places.of_areas(area.distinct[0], area.name, setting), places)
     places.require_single(setting, "a column `station` or `area`, or `lon` and `lat`")

@@ -16,10 +16,19 @@ from riskclass.config.limits import CLASSES
 from riskclass.config.records import OfficialClasses
 from riskclass.errors import InputError, listing
 from riskclass.i18n import N_, Note
-from riskclass.products.fire.records.places import DATE, STATION, Places, days_in, optional, required
+from riskclass.products.fire.records.places import (
+    DATE,
+    STATION,
+    Places,
+    days_in,
+    optional,
+    required,
+    shared_column,
+)
 from riskclass.progress import track
 from riskclass.readings import Times
 from riskclass.sources.tables import numbers, open_table
+from riskclass.stations import Station
 
 _CLASS = ("class", "danger class", "official class", "Κατηγορία")
 
@@ -69,7 +78,7 @@ class OfficialRecord:
         return np.asarray(self.table.reindex(days, fill_value=0)).T
 
 
-def read_official_table(setting: OfficialClasses) -> OfficialRows:
+def read_official_table(setting: OfficialClasses, stations: Sequence[Station]) -> OfficialRows:
     if setting.path.is_dir():
         raise InputError(
             f"{setting.path} is a folder. To read map images from it, give a pixel inside each area, as in "
@@ -87,6 +96,8 @@ def read_official_table(setting: OfficialClasses) -> OfficialRows:
         )
     station = optional(rows, mapped.station, () if mapped.area or setting.areas else STATION)
     place = station or (required if setting.areas else optional)(rows, mapped.area, ("area",))
+    if place is None and len(stations) > 1:
+        place = shared_column(rows, stations)
     names = place.distinct[0] if place else [""]
     codes = place.distinct[1].astype(np.intp) if place else np.zeros(len(rows), np.intp)
     table = pd.DataFrame({"place": codes, "date": days_in(rows, mapped.date), "class": classes})

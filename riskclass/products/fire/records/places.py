@@ -44,6 +44,16 @@ def required(rows: Rows, mapped: str | None, usual: Sequence[str]) -> Column:
     return column
 
 
+def shared_column(rows: Rows, stations: Sequence[Station]) -> Column | None:
+    """A column that the station list has too, such as `prefecture`, with the values of most stations."""
+    for header in rows.table.names:
+        if own := [as_code(text) for each in stations if (text := each.details.get(header.lower()))]:
+            found = set(map(as_code, rows[header].distinct[0]))
+            if 2 * sum(code in found for code in own) > len(stations):
+                return rows[header]
+    return None
+
+
 def days_in(rows: Rows, mapped: str | None) -> Times:
     column = required(rows, mapped, DATE)
     days = dates(column)

@@ -4,7 +4,10 @@ import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import compress
 from typing import Self
+
+import numpy as np
 
 from riskclass.decisions import Standing
 from riskclass.errors import ConfigError, NoDataError
@@ -34,6 +37,9 @@ class HeldOutSkill:
     years: list[int]
     official_period: Period | None
     fire_period: Period | None
+    with_official: list[Station]
+    with_fires: list[Station]
+    """The stations that each record tested."""
     rivals: list[comparison.Rival]
     choice: Choice | None
     missed: list[comparison.MissedDay]
@@ -89,6 +95,8 @@ class HeldOutSkill:
             sorted(set(holdout.year[(classed & holdout.recorded).any(axis=0)].tolist())),
             None if holdout.official is None else _period(holdout, classed & (holdout.official > 0)),
             _period(holdout, classed & holdout.fires.known) if holdout.fires else None,
+            [] if holdout.official is None else _stations(holdout, classed & (holdout.official > 0)),
+            _stations(holdout, classed & holdout.fires.known) if holdout.fires else [],
             compared,
             choose(holdout, configured, fits, ours),
             comparison.missed_days(holdout, ours),
@@ -139,6 +147,17 @@ class Verification:
             )
         period = holdout.days[0].item(), holdout.days[-1].item()
         return cls(holdout.stations, period, held_out, between_stations, forecasts, holdout.notes)
+
+    @property
+    def tested(self) -> int:
+        """How many stations the leading scores rest on: the records', or else those of the map's error."""
+        if self.held_out:
+            return len({each.id for each in self.held_out.with_fires + self.held_out.with_official})
+        return len(self.map_error.stations if self.map_error else self.stations)
+
+
+def _stations(holdout: Holdout, cases: Mask) -> list[Station]:
+    return list(compress(holdout.stations, map(np.any, cases)))
 
 
 def _period(holdout: Holdout, cases: Mask) -> Period | None:

@@ -27,6 +27,11 @@ def test_every_station_of_an_area_takes_its_class(tmp_path):
     assert "Stations with no official class: LGIR." in map(str, record.notes)
 
 
+def test_a_column_that_the_station_list_has_too_is_the_area(tmp_path):
+    lines = ["date,district,class", "2020-07-01,67,4", "2020-07-01,3,1"]
+    assert read(tmp_path, lines, stations=TWO).on(DAYS).tolist() == [[4, 0], [4, 0], [0, 0]]
+
+
 def test_a_lone_station_needs_no_place_but_several_districts_need_a_filter(tmp_path):
     lines = ["date,district,class", "2020-07-02,67,4", "2020-07-02,3,1"]
     assert read(tmp_path, lines, {"where": {"district": "67"}}).on(DAYS).tolist() == [[0, 4]]

@@ -12,7 +12,8 @@ from riskclass.products.fire.verification.holdout import SetUp
 from riskclass.products.fire.verification.large_fires import LargeFireSkill, Source
 from riskclass.products.fire.verification.result import HeldOutSkill, Period, Verification
 from riskclass.products.fire.verification.scores import Agreement, Estimate, FireSkill
-from riskclass.render.words import DASH, percent, short_day
+from riskclass.render.words import DASH, name_of, percent, short_day
+from riskclass.stations import Station
 
 FORECAST_CAVEAT = N_(
     "Our classes use the weather as it was observed, while the official map is a forecast made the day "
@@ -55,11 +56,12 @@ _SCORES = {
 
 
 def figure(number: float | None, pattern: str = ".2f") -> str:
-    return (
-        DASH
-        if number is None
-        else format_number(number, pattern).replace("-", "−").replace("%", "\N{NO-BREAK SPACE}%")
-    )
+    if number is None:
+        return DASH
+    text = format_number(number, pattern)
+    if not any(digit in text for digit in "123456789"):
+        text = text.lstrip("+-")
+    return text.replace("-", "−").replace("%", "\N{NO-BREAK SPACE}%")
 
 
 def with_interval(estimate: Estimate, pattern: str = ".2f") -> str:
@@ -146,6 +148,10 @@ def findings(result: Verification, fire: Fire) -> list[str]:
             "within one class on {near}."
         )
         found.append(text.format(**_shares(error.overall.classes)))
+        if error.out_of_reach:
+            text = _("That was tested at {tested} of the {count} stations; the rest have no other in reach.")
+            tested = len(error.stations)
+            found[-1] += " " + text.format(tested=tested, count=tested + len(error.out_of_reach))
     if tomorrow := next((each for each in result.forecasts if each.lead == 1), None):
         text = _(
             "The forecast for tomorrow gave the right class on {same} of the days, and within one on {near}."
@@ -243,14 +249,18 @@ def _shares(agreement: Agreement) -> dict[str, str]:
 def scope_of(result: Verification, fire: Fire) -> str:
     """What was tested, and on which days."""
     held_out, stations = result.held_out, len(result.stations)
-    sentences = [
-        ngettext(
-            "{setup}, at {stations} station, on the days of the season from {first} to {last}.",
-            "{setup}, at {stations} stations, on the days of the season from {first} to {last}.",
-            stations,
-        ).format(setup=title_of(SetUp.of(fire), fire), stations=stations, **span(result.period))
-    ]
-    if stations > 1:
+    text = ngettext(
+        "{setup}, at {stations} station, on the days of the season from {first} to {last}.",
+        "{setup}, at {stations} stations, on the days of the season from {first} to {last}.",
+        stations,
+    )
+    if result.tested < stations:
+        text = _(
+            "{setup}, at {tested} of {stations} stations, on the days of the season from {first} to {last}."
+        )
+    setup = title_of(SetUp.of(fire), fire)
+    sentences = [text.format(setup=setup, tested=result.tested, stations=stations, **span(result.period))]
+    if result.tested > 1:
         sentences.append(_("A day counts once for each station."))
     if held_out is None:
         sentences.append(_("No fires or official classes were given to test the classes against."))
@@ -260,7 +270,15 @@ def scope_of(result: Verification, fire: Fire) -> str:
     if held_out.fire_period and (fires := held_out.ours.fires):
         text = _("The fire record covers {days} of those days, from {first} to {last}.")
         sentences.append(text.format(days=format_number(fires.days), **span(held_out.fire_period)))
+        sentences += _not_at(held_out.with_fires, result)
     if held_out.official_period and (official := held_out.ours.official):
         text = _("There is an official class on {days}, from {first} to {last}.")
         sentences.append(text.format(days=format_number(official.days), **span(held_out.official_period)))
+        sentences += _not_at(held_out.with_official, result)
     return " ".join([*sentences, _("Brackets hold 95 % intervals.")])
+
+
+def _not_at(tested: list[Station], result: Verification) -> list[str]:
+    ids = {each.id for each in tested}
+    names = [name_of(each) for each in result.stations if each.id not in ids]
+    return [_("None of those days is at {stations}.").format(stations=listing(names))] if names else []
