@@ -15,6 +15,15 @@ from riskclass.cli import cluster, desk, jobs, periods, start
 from riskclass.errors import describe, exit_status_of
 from riskclass.redaction import redact_logs
 
+_LIBRARY_SETTINGS = {
+    "PYDANTIC_DISABLE_PLUGINS": "1",  # It would search every installed package for them.
+    "ARROW_DEFAULT_MEMORY_POOL": "system",  # Then NumPy can reuse what Arrow frees.
+    "PILLOW_BLOCKS_MAX": "8",  # A map reuses the memory of the last, which the system need not clear.
+    # Their idle threads would spin on the cores that ours need.
+    "OMP_WAIT_POLICY": "passive",
+    "OPENBLAS_THREAD_TIMEOUT": "20",
+}
+
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
@@ -53,10 +62,8 @@ def main(arguments: list[str] | None = None) -> None:
     redact_logs()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("riskclass").setLevel(logging.INFO)
-    os.environ.setdefault(
-        "PYDANTIC_DISABLE_PLUGINS", "1"
-    )  # It would search every installed package for them.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Then NumPy can reuse what Arrow frees.
+    for name, value in _LIBRARY_SETTINGS.items():
+        os.environ.setdefault(name, value)
     gc.set_threshold(50_000)  # Loading the libraries would otherwise set off hundreds of idle sweeps.
     atexit.register(gc.freeze)  # Spares a last sweep through all that the libraries have loaded.
     try:
