@@ -1,12 +1,13 @@
 """A report as plain data. One typst template sets it as a PDF, and reads all text as text."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, is_dataclass
 from datetime import datetime, tzinfo
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Literal, Self
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
     from typst import Fonts
 
 _STRIP_TEXT, _STRIP_GAP = 5.5, 0.4
+_MEASURABLE = re.compile(r"[ -~\xa0-\u04ff\u2010-\u2027\u2190-\u25ff]*")
+"""One line, in the scripts and signs of our own typeface."""
+_SLACK = 1.02
+"""Kerning can also widen a word a little."""
 
 
 @dataclass(frozen=True)
@@ -237,30 +242,62 @@ def _as_json(document: Document, root: Path) -> str:
             spelt["data"] = pictures[-1].name
         elif isinstance(part, Cell) and part.fill:
             spelt["ink"] = ink_on(part.fill)
+        elif isinstance(part, Table):
+            spelt["widest"] = _widest(part)
         return spelt
 
     return json.dumps(document, default=spell)
 
 
+def _widest(table: Table) -> list[dict[str, float]] | None:
+    """Each column's widest title and text in ems, and strip in mm. None if only typst can tell."""
+    from riskclass.render.maps.lettering import text_width
+
+    count = len(table.align or table.header)
+    header, body = (
+        [Cell(each) if isinstance(each, str) else each for each in cells]
+        for cells in (table.header, chain(*table.rows))
+    )
+    texts = "".join(each.text.replace("\n", "") for each in header if isinstance(each, Cell))
+    texts += "".join(each.text for each in body if isinstance(each, Cell))
+    has_spans = any(each.span > 1 for each in header + body if isinstance(each, Cell))
+    if has_spans or not body or not _MEASURABLE.fullmatch(texts):
+        return None
+    columns = [dict.fromkeys(("title", "text", "strip"), 0.0) for _ in range(count)]
+    for at, each in enumerate(header + body):
+        if isinstance(each, Strip):
+            kind, width = "strip", len(each.boxes) * each.box_width
+        elif at < len(header):
+            kind, width = "title", text_width(each.text, _SLACK, bold=True)
+        else:
+            kind, width = "text", text_width(each.text, _SLACK, each.bold)
+        columns[at % count][kind] = max(columns[at % count][kind], width)
+    return columns
+
+
 def _spell_strip(strip: Strip) -> dict[str, object]:
-    """In points: a dashed bar for each colour, and a spaced line of text for each run of labels alike."""
+    """In points: dashed bars for each colour, and a spaced line of text for each run of labels alike."""
     step = strip.box_width * 72 / 25.4
     width = step - _STRIP_GAP
-    places: dict[str | None, list[int]] = {}
-    for at, box in enumerate(strip.boxes):
-        places.setdefault(box.fill, []).append(at)
-    bars = [
-        (fill, its[0] * step, [*chain(*((width, (b - a) * step - width) for a, b in pairwise(its))), width])
-        for fill, its in places.items()
-        if fill
-    ]
+    bars: dict[str, list[tuple[float, float]]] = {}
+    for fill, alike in groupby(enumerate(strip.boxes), lambda each: each[1].fill):
+        places = [at * step for at, _box in alike]
+        if fill:
+            bars.setdefault(fill, []).append((places[0], places[-1] + width))
     labels, start = [], 0.0
     for (wide, ink), run in groupby(strip.boxes, _lettering):
         texts = [box.text for box in run]
         if wide:
             labels.append((" ".join(texts), start + (width - wide) / 2, step - wide, ink))
         start += len(texts) * step
-    return {"kind": "Strip", "width": start, "size": _STRIP_TEXT, "bars": bars, "labels": labels}
+    return {
+        "kind": "Strip",
+        "width": start,
+        "size": _STRIP_TEXT,
+        "dash": (width, _STRIP_GAP),
+        "bars": bars,
+        "labels": labels,
+    }
 
 
 @lru_cache(maxsize=256)

@@ -49,11 +49,13 @@
   cell.text,
 )
 
-// A bulletin can hold tens of thousands of boxes, so those of a colour are the dashes of one line.
-#let strip(part) = box(width: part.width * 1pt, height: 5.5pt, {
-  for (fill, start, dashes) in part.bars {
-    let dash = dashes.map(it => it * 1pt)
-    place(dx: start * 1pt, dy: 2.75pt, line(length: dash.sum(), stroke: (paint: rgb(fill), thickness: 9pt, dash: dash)))
+#let strip-height = 5.5pt
+// A bulletin can hold tens of thousands of boxes, so those of a colour are the dashes of one curve.
+#let strip(part) = box(width: part.width * 1pt, height: strip-height, {
+  let (dash, y) = (part.dash.map(it => it * 1pt), strip-height / 2)
+  for (fill, runs) in part.bars {
+    let lines = for (start, end) in runs { (curve.move((start * 1pt, y)), curve.line((end * 1pt, y))) }
+    place(curve(stroke: (paint: rgb(fill), thickness: 9pt, dash: dash), ..lines))
   }
   for (words, start, space, colour) in part.labels {
     place(left + horizon, dx: start * 1pt, text(part.size * 1pt, rgb(colour), spacing: space * 1pt, words))
@@ -70,9 +72,29 @@
   }
 }
 
+#let title-size = 0.88
 #let head(part) = {
-  let titled(words) = text(0.88em, muted, weight: "bold", words)
+  let titled(words) = text(title-size * 1em, muted, weight: "bold", words)
   if type(part) == str { titled(part) } else { cell(part, show-text: it => titled(it.text)) }
+}
+
+// Typst sets a cell three times to size its column and its row. Where no text needs to wrap, both are known.
+#let tracks(part, count, size, inset, room) = {
+  let shares = if part.widths == () { (0,) * count } else { part.widths }
+  if part.widest != none {
+    let needs = part.widest.map(it => {
+      calc.max(it.title * title-size * size, it.text * size, it.strip * 1mm) + 2 * inset.x
+    })
+    let spare = room - shares.zip(needs).map(((share, need)) => if share == 0 { need } else { 0pt }).sum()
+    if spare >= 0pt and shares.zip(needs).all(((share, need)) => share == 0 or spare * share / shares.sum() >= need) {
+      let line = calc.max(0.76 * size, if part.widest.any(it => it.strip > 0) { strip-height } else { 0pt })
+      return (
+        columns: shares.zip(needs).map(((share, need)) => if share == 0 { need } else { share * 1fr }),
+        rows: (auto,) * calc.quo(part.header.len(), count) + (line + 2 * inset.y,),
+      )
+    }
+  }
+  (columns: shares.map(it => if it == 0 { auto } else { it * 1fr }))
 }
 
 #let tabulate(part) = {
@@ -80,17 +102,19 @@
     part.header.map(it => if type(it) == str { 1 } else { it.at("span", default: 1) }).sum()
   }
   let letters = if part.align != "" { part.align } else { "l" + "r" * (count - 1) }
-  set text(if part.small { 6.8pt } else { 7.8pt })
+  let (size, inset) = if part.small { (6.8pt, (x: 3pt, y: 3pt)) } else { (7.8pt, (x: 4.5pt, y: 3.8pt)) }
+  let cells = part.rows.flatten().map(cell)
+  set text(size)
   set par(leading: 0.45em)
   block(above: 9pt, below: 11pt, {
-    table(
-      columns: if part.widths == () { count } else { part.widths.map(it => if it == 0 { auto } else { it * 1fr }) },
+    layout(room => table(
+      ..tracks(part, count, size, inset, room.width),
       align: letters.clusters().map(it => (l: left, c: center, r: right).at(it) + horizon),
-      inset: if part.small { (x: 3pt, y: 3pt) } else { (x: 4.5pt, y: 3.8pt) },
-      stroke: (_, _) => (bottom: 0.35pt + rule),
+      inset: inset,
+      stroke: (x: none, top: none, bottom: 0.35pt + rule),
       ..if part.header != () { (table.header(..part.header.map(head), table.hline(stroke: 0.7pt + muted)),) },
-      ..part.rows.flatten().map(cell),
-    )
+      ..cells,
+    ))
     caption(part.caption)
   })
 }

@@ -61,6 +61,23 @@ def test_every_page_repeats_the_table_header_and_the_imprint(tmp_path):
             assert words in page.extract_text()
 
 
+@pytest.mark.parametrize("small", [False, True])
+@pytest.mark.parametrize("text", ["Αθήνα – 3", "Two\nlines", "A long name " * 5, "A long name " * 30])
+def test_sizes_that_typst_is_told_are_those_that_it_would_find(tmp_path, monkeypatch, text, small):
+    def places():
+        rows = [[text, doc.Cell("5", "#ff0000"), doc.Strip([doc.Cell("1", "#00ff00")])]] * 3
+        table = doc.Table(["Name", "Its\nclass", "Hours"], rows, widths=[1, 0, 0], small=small)
+        found = []
+        (page,) = pages(tmp_path, [table, doc.SideBySide([[table], []])])
+        page.extract_text(visitor_text=lambda words, at, *_: found.extend(at[4:] * bool(words.strip())))
+        return found
+
+    told = places()
+    monkeypatch.setattr(doc, "_widest", lambda _table: None)
+    assert len(set(told)) > 10
+    assert told == pytest.approx(places(), abs=1)
+
+
 def test_the_style_does_not_outlast_the_drawing():
 
     with house_style():
