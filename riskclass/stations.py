@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 
@@ -30,7 +31,7 @@ class Station:
         """The local standard day that a moment falls in."""
         return (moment.astimezone(UTC) + self.standard_offset).date()
 
-    @property
+    @cached_property
     def standard_offset(self) -> timedelta:
         """The zone's winter offset from UTC. Local standard days are 24 hours long all year."""
         zone = ZoneInfo(self.timezone)

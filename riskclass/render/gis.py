@@ -56,8 +56,8 @@ def write_class_geotiff(
 
 def write_value_geotiff(path: Path, grid: Grid, values: NDArray[Any], tags: Mapping[str, str]) -> None:
     """One band of numbers, where NaN is no data."""
-    with _geotiff(path, grid, tags, dtype="float32", nodata=nan, predictor=3, zlevel=1) as tiff:
-        tiff.write(values.astype("float32"), 1)
+    with _geotiff(path, grid, tags, dtype="float32", nodata=nan, zlevel=1, blockysize=64) as tiff:
+        tiff.write(values.astype("float32", copy=False)[np.newaxis])
 
 
 @contextmanager

@@ -5,13 +5,13 @@ import struct
 from isal import isal_zlib
 from PIL.Image import Image
 
+_BAND = 64
+
 
 def png(image: Image) -> bytes:
     header = struct.pack(">IIBBBBB", *image.size, 8, 2, 0, 0, 0)  # 8 bits each of red, green and blue
     # Each row begins with a zero, for no filter: flat colours pack best as they are.
-    rows, packer = memoryview(image.tobytes("raw", "RGB", 3 * image.width + 1)), isal_zlib.compressobj()
-    packed = packer.compress(b"\0") + packer.compress(rows[:-1]) + packer.flush()
-    chunks = b"IHDR" + header, b"IDAT" + packed, b"IEND"
+    chunks = b"IHDR" + header, b"IDAT" + _packed(image, lead=b"\0"), b"IEND"
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", isal_zlib.crc32(chunk))
         for chunk in chunks
@@ -30,7 +30,7 @@ def one_page_pdf(image: Image) -> bytes:
         _stream(
             b"/Subtype/Image/Width %d/Height %d/ColorSpace/DeviceRGB/BitsPerComponent 8/Filter/FlateDecode"
             % (width, height),
-            isal_zlib.compress(image.tobytes("raw", "RGB")),
+            _packed(image),
         ),
     ]
     body, places = b"%PDF-1.4\n", b"0000000000 65535 f \n"
@@ -40,6 +40,16 @@ def one_page_pdf(image: Image) -> bytes:
     count = len(objects) + 1
     trailer = b"trailer\n<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n" % (count, len(body))
     return body + b"xref\n0 %d\n" % count + places + trailer
+
+
+def _packed(image: Image, lead: bytes = b"") -> bytes:
+    """Its rows, each after the `lead` of zeros. A band at a time stays in the processor's cache."""
+    packer, pieces = isal_zlib.compressobj(), []
+    for top in range(0, image.height, _BAND):
+        band = image.crop((0, top, image.width, min(top + _BAND, image.height)))
+        padded = memoryview(band.tobytes("raw", "RGB", 3 * image.width + len(lead)))
+        pieces += [packer.compress(lead), packer.compress(padded[: len(padded) - len(lead)])]
+    return b"".join([*pieces, packer.flush()])
 
 
 def _stream(entries: bytes, data: bytes) -> bytes:

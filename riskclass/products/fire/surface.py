@@ -142,7 +142,9 @@ class Weights:
         near = values.take(self.stations, axis=0)
         estimates = np.full((len(self.in_reach), *values.shape[1:]), np.nan)
         # As a step from the nearest, so that rounding cannot take a value on a limit below it.
-        estimates[self.in_reach] = near[:, 0] + np.einsum("ij,ij...->i...", self.shares, near - near[:, :1])
+        of_nearest = near[:, 0].copy()
+        near -= of_nearest[:, np.newaxis]
+        estimates[self.in_reach] = of_nearest + np.einsum("ij,ij...->i...", self.shares, near)
         return estimates
 
 

@@ -3,9 +3,10 @@
 `painter.py` turns marks into pixels, and `vectors.py` into a matplotlib figure.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from itertools import accumulate, pairwise
+from typing import Any, Literal, Self
 
 import numpy as np
 import shapely
@@ -18,6 +19,11 @@ Box = tuple[float, float, float, float]
 Point = tuple[float, float]
 
 POINTS_PER_MM = 72 / 25.4
+
+
+def in_runs(points: NDArray[Any], lengths: Iterable[int]) -> list[NDArray[Any]]:
+    """As `np.split`, which takes five times as long over a coast's thousands of rings."""
+    return [points[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +39,7 @@ class Outline:
 
     @classmethod
     def along(cls, rings: ArrayLike) -> Self:
-        ends = shapely.get_num_coordinates(rings).cumsum()
-        return cls(np.split(shapely.get_coordinates(rings), ends)[:-1])
+        return cls(in_runs(shapely.get_coordinates(rings), shapely.get_num_coordinates(rings).tolist()))
 
     @classmethod
     def through(cls, *points: ArrayLike) -> Self:

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from riskclass.render.maps.lettering import font, ink_of, text_width
-from riskclass.render.maps.marks import Backdrop, Cells, Group, Mark, Outline, Patch, Stroke, Text
+from riskclass.render.maps.marks import Backdrop, Cells, Group, Mark, Outline, Patch, Stroke, Text, in_runs
 from riskclass.render.palette import rgb
 
 Made = TypeVar("Made")
@@ -110,7 +110,7 @@ def _blank(outline: Outline, scale: float, margin: float, finer: int) -> tuple[_
     low, high = np.floor(points.min(axis=0) - margin), np.ceil(points.max(axis=0) + margin)
     width, height = ((high - low) * finer).astype(int).tolist()
     fine = ((points - low) * finer).astype(np.float32)
-    rings = np.split(fine, np.cumsum([len(ring) for ring in outline.rings], dtype=int))[:-1]
+    rings = in_runs(fine, map(len, outline.rings))
     return _Stencil(Image.new("L", (width, height)), int(low[0]), int(low[1])), rings
 
 
