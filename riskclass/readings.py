@@ -16,7 +16,7 @@ it leaves a layer, its columns are taken out once, and the steps between work on
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache
@@ -90,6 +90,15 @@ class Batch:
     set_aside: Counter[tuple[str, str]] = field(default_factory=Counter)
     """Values that failed a check, counted by variable and reason."""
     notes: list[str] = field(default_factory=list)
+
+
+def as_tables(contents: Iterable[bytes]) -> Tables:
+    """So that the cache can hold them."""
+    return [{"bytes": np.frombuffer(each, np.uint8)} for each in contents]
+
+
+def contents_of(tables: Tables) -> list[bytes]:
+    return [table["bytes"].tobytes() for table in tables]
 
 
 def keep_last(time: Times, value: Floats) -> tuple[Times, Floats]:

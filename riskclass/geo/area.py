@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from riskclass.config.looks import RegionSetting
 from riskclass.errors import InputError, listing, suggest
-from riskclass.readings import Tables
+from riskclass.readings import Tables, as_tables, contents_of
 
 MAX_AREAS = 50_000
 
@@ -71,11 +71,11 @@ def read_areas(path: Path, setting: RegionSetting) -> list[Area]:
 def packed(areas: Sequence[Area]) -> Tables:
     """As plain bytes: their words in JSON, and each shape in WKB."""
     words = json.dumps([(area.id, area.name, area.translations) for area in areas]).encode()
-    return [{"bytes": np.frombuffer(each, np.uint8)} for each in (words, *(area.shape.wkb for area in areas))]
+    return as_tables([words, *(area.shape.wkb for area in areas)])
 
 
 def unpacked(tables: Tables) -> list[Area]:
-    words, *shapes = (table["bytes"].tobytes() for table in tables)
+    words, *shapes = contents_of(tables)
     return [
         Area(code, name, shapely.from_wkb(shape), translations)
         for (code, name, translations), shape in zip(json.loads(words), shapes, strict=True)

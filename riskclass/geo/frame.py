@@ -12,9 +12,9 @@ from pyproj import Proj
 
 from riskclass.config.looks import RegionSetting
 from riskclass.geo import embedded
-from riskclass.geo.region import Region, load_region
+from riskclass.geo.region import Keep, Region, keep_nothing, load_region
 from riskclass.geo.sphere import EARTH_RADIUS, centre_of, nearest, unit_vectors
-from riskclass.readings import Floats
+from riskclass.readings import Floats, as_tables, contents_of
 
 Bounds = tuple[float, float, float, float]
 """West, south, east and north, in metres."""
@@ -123,8 +123,14 @@ def close_up(
     return frame_around(*frame.degrees(*points.T), margin=0)
 
 
-def land_around(region: Region, frame: Frame) -> NDArray[Any]:
+def land_around(region: Region, frame: Frame, keep: Keep = keep_nothing) -> NDArray[Any]:
     """Projected polygons of the land in the frame, for context."""
+    basis = f"{frame} {region.fingerprint}"
+    kept = keep("land-around", basis, lambda: as_tables(shapely.to_wkb(_land_around(region, frame))))
+    return np.asarray(shapely.from_wkb(np.array(contents_of(kept), object)))
+
+
+def _land_around(region: Region, frame: Frame) -> NDArray[Any]:
     lon, lat = frame.degrees(*_sample_points(frame.bounds))
     on_earth = np.isfinite(lon)
     codes = embedded.countries_near(lon[on_earth], lat[on_earth])

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
-from hashlib import sha256
 from math import ceil, floor, log10
 from typing import Self
 
@@ -12,7 +11,6 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 from pyproj import Proj
 
-from riskclass.atomic import safe_name
 from riskclass.errors import ConfigError
 from riskclass.geo.frame import Bounds, Frame
 from riskclass.geo.region import Keep, Region, keep_nothing
@@ -152,8 +150,8 @@ def land_cells(
     region: Region, frame: Frame, cell_km: float | None = None, keep: Keep = keep_nothing
 ) -> LandCells:
     grid = _grid_over(frame, cell_km)
-    basis = f"{frame} {grid} {sha256(b''.join(shapely.to_wkb(region.shapes))).hexdigest()}"
-    land, members = keep(f"land-{safe_name(frame.crs)}", basis, lambda: _land_tables(region, frame, grid))
+    basis = f"{frame} {grid} {region.fingerprint}"
+    land, members = keep("cells", basis, lambda: _land_tables(region, frame, grid))
     by_area = {int(owner): cells for owner, cells in members.items()}
     return LandCells(grid, land["cells"], land["vectors"].reshape(-1, 3), by_area)
 

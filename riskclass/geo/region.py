@@ -1,8 +1,10 @@
 """The areas that are mapped."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from hashlib import sha256
 from itertools import compress
 from typing import Any
 from unicodedata import combining, normalize
@@ -16,7 +18,7 @@ from riskclass.errors import ConfigError, InputError, listing, suggest
 from riskclass.geo import embedded
 from riskclass.geo.area import Area, packed, read_areas, stamp_of, unpacked
 from riskclass.geo.sphere import EARTH_RADIUS, positions
-from riskclass.readings import Tables
+from riskclass.readings import Tables, as_tables, contents_of
 from riskclass.stations import Station
 
 _ISO_CODES = {"EL": "GR", "UK": "GB"}
@@ -93,6 +95,12 @@ class Region:
         return np.array([area.shape for area in self.areas])
 
     @cached_property
+    def fingerprint(self) -> str:
+        """Of the areas' ids and shapes and their source, for the basis of what is kept."""
+        about = repr([self.setting.path, *(area.id for area in self.areas)]).encode()
+        return sha256(b"".join([about, *shapely.to_wkb(self.shapes)])).hexdigest()
+
+    @cached_property
     def parts(self) -> tuple[NDArray[Any], NDArray[np.intp]]:
         """Its single polygons, with sides short enough to be projected by their ends, and whose each is."""
         parts, owners = shapely.get_parts(self.shapes, return_index=True)
@@ -127,6 +135,12 @@ class Region:
 
 def keep_nothing(_name: str, _basis: str, compute: Callable[[], Tables]) -> Tables:
     return compute()
+
+
+def kept_json(keep: Keep, name: str, basis: str, compute: Callable[[], object]) -> Any:
+    """Plain data, as JSON gives it back."""
+    (spelt,) = contents_of(keep(name, basis, lambda: as_tables([json.dumps(compute()).encode()])))
+    return json.loads(spelt)
 
 
 def load_region(setting: RegionSetting, keep: Keep = keep_nothing) -> Region:

@@ -92,9 +92,9 @@ class Store:
 
     def keep(self, name: str, basis: str, compute: "Callable[[], Tables]") -> "Tables":
         """Cache what is worked out from the region, unless that would begin a store."""
-        from riskclass.store.cache import SUFFIX, kept
+        from riskclass.store.cache import kept
 
-        return kept(self.cache / "region" / f"{name}{SUFFIX}", basis, compute) if self.exists else compute()
+        return kept(self.cache / "region", f"{name} {basis}", compute) if self.exists else compute()
 
     @property
     def disposable(self) -> list[Path]:

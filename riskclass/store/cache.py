@@ -22,6 +22,7 @@ NEVER = -(2**40)
 """Seconds since 1970 that lie after, and before, every reading."""
 
 SUFFIX = ".tables"
+MOST_KEPT_FILES, MOST_KEPT_BYTES = 64, 200_000_000
 _CHECKSUM_BYTES = 4
 
 
@@ -124,18 +125,27 @@ class StationCache:
         return self.root / "cache" / "stations" / safe_name(self.station)
 
 
-def kept(path: Path, basis: str, compute: Callable[[], Tables]) -> Tables:
-    """Tables that rest on no readings. They are computed anew whenever their `basis` differs."""
-    label = np.frombuffer(_key(basis).encode(), np.uint8)
+def kept(folder: Path, basis: str, compute: Callable[[], Tables]) -> Tables:
+    """Tables that rest on no readings, but only on their `basis`. The oldest in the folder make room."""
+    path = folder / f"{_key(basis)}{SUFFIX}"
     with suppress(OSError):
-        if (old := load(path)) and np.array_equal(old[0]["basis"], label):
-            return old[1:]
+        if (old := load(path)) is not None:
+            return old
     tables = compute()
-    with suppress(OSError):  # The store may be open only for reading, or another job may be saving the same.
-        for leftover in list(path.parent.glob(f"{DRAFT_PATTERN}-{path.name}")):
-            leftover.unlink()
-        _save(path, [{"basis": label}, *tables])
+    # One that took most of the room would push out the others, and they it, on every run.
+    if sum(column.nbytes for table in tables for column in table.values()) <= MOST_KEPT_BYTES / 4:
+        with suppress(OSError):  # The store may be open only for reading, or another job may be making room.
+            _save(path, tables)
+            _trim(folder)
     return tables
+
+
+def _trim(folder: Path) -> None:
+    size = 0
+    for count, path in enumerate(sorted(folder.iterdir(), key=os.path.getmtime, reverse=True), 1):
+        size += path.stat().st_size
+        if count > MOST_KEPT_FILES or size > MOST_KEPT_BYTES:
+            path.unlink()
 
 
 def _key(settings: str) -> str:

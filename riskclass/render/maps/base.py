@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from riskclass.geo.frame import Frame, land_around
 from riskclass.geo.grid import round_lengths
-from riskclass.geo.region import Region
+from riskclass.geo.region import Keep, Region, keep_nothing
 from riskclass.i18n import _
 from riskclass.readings import Floats
 from riskclass.render.maps import content, labels
@@ -47,15 +47,22 @@ class BaseMap:
     """A region as seen in some frames, in a space given in mm. Later frames are insets of the first."""
 
     def __init__(
-        self, region: Region, frames: Sequence[Frame], width: float = 180, height: float = 150
+        self,
+        region: Region,
+        frames: Sequence[Frame],
+        width: float = 180,
+        height: float = 150,
+        keep: Keep = keep_nothing,
     ) -> None:
         self.frames, self.width, self.height = frames, width, height
         main, *insets = frames
         left = _INSET + 1.5 if insets else 0
-        self._panels = [_Panel(region, main, (left, 0, width - left, height))]
+        self._panels = [_Panel(region, main, (left, 0, width - left, height), keep)]
         for row, frame in enumerate(insets, 1):
             step = (height + 1.5) / len(insets)
-            self._panels.append(_Panel(region, frame, (0, height + 1.5 - row * step, _INSET, step - 1.5)))
+            self._panels.append(
+                _Panel(region, frame, (0, height + 1.5 - row * step, _INSET, step - 1.5), keep)
+            )
 
     def shows(self, area_id: str) -> bool:
         return any(area_id in panel.homes for panel in self._panels)
@@ -71,7 +78,9 @@ class BaseMap:
 class _Panel:
     """One frame, with its outlines in points, ready to be drawn for any number of days."""
 
-    def __init__(self, region: Region, frame: Frame, place: tuple[float, float, float, float]) -> None:
+    def __init__(
+        self, region: Region, frame: Frame, place: tuple[float, float, float, float], keep: Keep
+    ) -> None:
         left, bottom, width, height = (mm * POINTS_PER_MM for mm in place)
         self._corner, self.size = (left, bottom), np.array([width, height])
         self.frame = frame.widened(width / height, _MARGIN)
@@ -87,7 +96,7 @@ class _Panel:
         self._edge, self._own_land = Outline.of(shapely.box(0, 0, width, height)), Outline.of(polygons)
         self._outlines = {region.areas[at].id: Outline.of(polygons[owners == at]) for at in np.unique(owners)}
         self._borders = Stroke(self._own_land, _BORDER, 0.45 if len(region.areas) < 60 else 0.38)
-        other_land = Outline.of(shown(land_around(region, self.frame)))
+        other_land = Outline.of(shown(land_around(region, self.frame, keep)))
         ground = [Patch(other_land, _OTHER_LAND), Patch(self._own_land, _OWN_LAND)]
         self._ground = Backdrop(ground, width, height, _SEA)
         self._hatched_ground = Backdrop([*ground, content.hatching(self._own_land)], width, height, _SEA)

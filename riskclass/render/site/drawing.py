@@ -16,7 +16,7 @@ from PIL import Image
 
 from riskclass.atomic import read_json
 from riskclass.geo.frame import Frame, frame_around, land_around
-from riskclass.geo.region import Region
+from riskclass.geo.region import Keep, Region, keep_nothing, kept_json
 from riskclass.readings import Floats
 from riskclass.render.maps.labels import homes_of
 from riskclass.render.maps.marks import Outline
@@ -53,15 +53,15 @@ class Surface:
 class Panel:
     """One frame, in its place on the map."""
 
-    def __init__(self, region: Region, frame: Frame, box: Box) -> None:
+    def __init__(self, region: Region, frame: Frame, box: Box, keep: Keep) -> None:
         self.box = box
         self._frame = frame.widened(box.width / box.height, _MARGIN)
         self.metres_per_unit = (self._frame.bounds[2] - self._frame.bounds[0]) / box.width
-        self.other_land = _path(self._on_map(land_around(region, self._frame)))
-        polygons, owners = self._frame.polygons(region)
-        polygons = self._on_map(polygons)
-        self.outlines = {region.areas[at].id: _path(polygons[owners == at]) for at in np.unique(owners)}
-        self.homes = {region.areas[at].id: _middle(home) for at, home in homes_of(polygons, owners).items()}
+        basis = f"{frame} {box} {region.fingerprint}"
+        other_land, outlines, homes = kept_json(keep, "site-map", basis, lambda: self._trace(region))
+        self.other_land: str = other_land
+        self.outlines: dict[str, str] = outlines
+        self.homes: dict[str, Point] = {area_id: (x, y) for area_id, (x, y) in homes.items()}
 
     def locate(self, lon: float, lat: float) -> Point | None:
         (x, y), box = self._points(np.array(self._frame.project(lon, lat))), self.box
@@ -86,6 +86,14 @@ class Panel:
         source = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
         return Surface(Box(left, top, right - left, bottom - top), source)
 
+    def _trace(self, region: Region) -> tuple[str, dict[str, str], dict[str, Point]]:
+        """The path of the land around, and each area's path and home."""
+        polygons, owners = self._frame.polygons(region)
+        polygons = self._on_map(polygons)
+        outlines = {region.areas[at].id: _path(polygons[owners == at]) for at in np.unique(owners)}
+        homes = {region.areas[at].id: _middle(home) for at, home in homes_of(polygons, owners).items()}
+        return _path(self._on_map(land_around(region, self._frame))), outlines, homes
+
     def _points(self, metres: Floats) -> Floats:
         west, _south, _east, north = self._frame.bounds
         from_corner = (metres - (west, north)) * (1, -1) / self.metres_per_unit
@@ -101,15 +109,15 @@ class Drawing:
 
     width = WIDTH
 
-    def __init__(self, region: Region, frames: Sequence[Frame]) -> None:
+    def __init__(self, region: Region, frames: Sequence[Frame], keep: Keep) -> None:
         main, *insets = frames
         west, south, east, north = main.bounds
         left = _INSET + _GAP if insets else 0
         self.height = round(np.clip((WIDTH - left) * (north - south) / (east - west), *_HEIGHTS))
-        self.panels = [Panel(region, main, Box(left, 0, WIDTH - left, self.height))]
+        self.panels = [Panel(region, main, Box(left, 0, WIDTH - left, self.height), keep)]
         for row, frame in enumerate(insets):
             step = (self.height + _GAP) / len(insets)
-            self.panels.append(Panel(region, frame, Box(0, row * step, _INSET, step - _GAP)))
+            self.panels.append(Panel(region, frame, Box(0, row * step, _INSET, step - _GAP), keep))
 
     def locate(self, lon: float, lat: float) -> Point | None:
         return next(filter(None, (panel.locate(lon, lat) for panel in self.panels)), None)
@@ -119,9 +127,9 @@ class Drawing:
 
 
 @lru_cache(maxsize=4)
-def drawing_of(region: Region, *frames: Frame) -> Drawing:
+def drawing_of(region: Region, *frames: Frame, keep: Keep = keep_nothing) -> Drawing:
     """Most days of a refresh share one."""
-    return Drawing(region, frames)
+    return Drawing(region, frames, keep)
 
 
 def drawing_around(region: Region, points: Sequence[Mapping[str, Any]]) -> Drawing:

@@ -1,6 +1,6 @@
 """The fire map, bulletin and GIS files of some days."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass, replace
@@ -10,13 +10,16 @@ from itertools import chain
 from math import ceil
 from pathlib import Path
 from statistics import median_low
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from numpy.typing import NDArray
 
 from riskclass.atomic import write_json
 from riskclass.blocks import blocks_of
 from riskclass.errors import InputError, NoDataError
 from riskclass.geo import embedded
 from riskclass.geo.frame import close_up
+from riskclass.geo.region import kept_json
 from riskclass.geo.sphere import positions
 from riskclass.i18n import _
 from riskclass.products.fire.bulletin import Bulletin, BulletinCompiler, days_with_a_value
@@ -46,6 +49,8 @@ from riskclass.workers import capacity, spread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+Spelling = TypeVar("Spelling")
 
 DAYS_IN_A_BLOCK = 8
 """One worker draws so many days, or up to twice as many. They share a grid, its weights and a base map."""
@@ -174,7 +179,9 @@ class BulletinWriter:
         self._project, self._compiler, self._shifts = project, compiler, shifts
         self._grids = compiler.interpolator.grids
         self._issued = project.now()
-        self._base_of = lru_cache(maxsize=2)(partial(BaseMap, project.region, height=165))
+        self._base_of = lru_cache(maxsize=2)(
+            partial(BaseMap, project.region, height=165, keep=project.store.keep)
+        )
         self._terrain_maps = project.config.terrain and TerrainMaps(project.config.terrain, project)
 
     def wording(self, bulletin: Bulletin) -> Wording:
@@ -234,9 +241,14 @@ class BulletinWriter:
 
     @cached_property
     def _outlines(self) -> dict[str, list[str]]:
-        region = self._project.region
-        return {area.id: rings for area, rings in zip(region.areas, cap.polygons(region.shapes), strict=True)}
+        ids = [area.id for area in self._project.region.areas]
+        return dict(zip(ids, self._spelt("cap", cap.polygons), strict=True))
 
     @cached_property
     def _geometries(self) -> list[str]:
-        return geojson_geometries(self._project.region.shapes)
+        return self._spelt("geojson", geojson_geometries)
+
+    def _spelt(self, name: str, spell: Callable[[NDArray[Any]], list[Spelling]]) -> list[Spelling]:
+        """Each area's shape as a file format has it."""
+        region, keep = self._project.region, self._project.store.keep
+        return list(kept_json(keep, name, region.fingerprint, lambda: spell(region.shapes)))

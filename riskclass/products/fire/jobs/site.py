@@ -50,8 +50,8 @@ def _drawing(project: Project, current: Current) -> Drawing:
         positions(stations),
         1000 * fire_settings(project).map.reach_km,
     )
-    frames = frames_of(region, lon, lat)
-    return drawing_of(region, *(close_up(region, frame, lon, lat, reach, whole) for frame in frames))
+    views = (close_up(region, frame, lon, lat, reach, whole) for frame in frames_of(region, lon, lat))
+    return drawing_of(region, *views, keep=project.store.keep)
 
 
 def _season(project: Project, days: Sequence[date], years: Sequence[season.ClassedYear]) -> Season | None:
