@@ -23,4 +23,5 @@ def map_span(interpreter: Path | None = None) -> Usage:
 
 if __name__ == "__main__":
     case = f"`map` of 30 days and {STATIONS} stations, against the release"
-    report_process(case, map_span(), map_span(release_python()), 0.33)
+    rounds = [(map_span(), map_span(release_python())) for _ in range(2)]
+    report_process(case, *map(min, zip(*rounds, strict=True)), 0.33)

@@ -1,5 +1,6 @@
 """Further processes on this machine, for long jobs that hold the GIL."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -70,6 +71,7 @@ def end_with_parent() -> None:
 def _begin(compiles: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback.
     end_with_parent()
+    atexit.register(gc.freeze)  # The job waits for it to end, so it is spared a last sweep.
     if not compiles:
         os.environ["NUMBA_DISABLE_JIT"] = "1"
 

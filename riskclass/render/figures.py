@@ -10,6 +10,7 @@ from typing import Any
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.dates import date2num
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
@@ -89,7 +90,12 @@ def date_axis(axes: Axes, first: date, last: date) -> None:
 
 @house_style()
 def picture(figure: Figure, caption: str = "") -> Picture:
-    """The figure as vectors, at its own size. Draw thousands of marks with `rasterized=True`."""
+    """The finished figure as vectors, at its own size. Draw thousands of marks with `rasterized=True`."""
+    if engine := figure.get_layout_engine():  # `savefig` would draw all of it once more, just to arrange it.
+        FigureCanvasSVG(figure)
+        figure.set_dpi(72)
+        engine.execute(figure)
+        figure.set_layout_engine(None)
     svg = StringIO()
     figure.savefig(svg, format="svg", dpi=200, metadata={"Date": None})
     data = NOT_IN_XML.sub("", svg.getvalue()).encode()

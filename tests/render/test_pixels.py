@@ -89,12 +89,17 @@ def test_text_is_as_wide_as_it_was_reckoned():
     assert np.ptp(columns) / 3 == pytest.approx(text_width("Σέρρες $1", 9), rel=0.05)
 
 
-def test_the_daily_maps_and_the_site_do_not_load_matplotlib():
+def test_the_daily_maps_and_the_site_load_neither_matplotlib_nor_pandas():
     modules = (
         "riskclass.products.fire.jobs.publish, riskclass.products.air.jobs.publish, riskclass.service.site"
     )
     subprocess.run(
-        [sys.executable, "-c", f"import sys, {modules}; assert 'matplotlib' not in sys.modules"], check=True
+        [
+            sys.executable,
+            "-c",
+            f"import sys, {modules}; assert not sys.modules.keys() & {{'matplotlib', 'pandas'}}",
+        ],
+        check=True,
     )
 
 
