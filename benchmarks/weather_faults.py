@@ -11,23 +11,25 @@ import pandas as pd
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.support import weather_records
-from tests.support.weather_faults import FAULTS, RAIN_FAULTS, Trial, daily_values, set_aside
+from tests.support.weather_faults import FAULTS, RAIN_FAULTS, Trial, as_daily_table, daily_values, set_aside
 
 # The record, the index, the faults and the seeds. No threshold was chosen on these seeds.
 TRIALS = {
-    "Athens": (weather_records.athens, "fdi", FAULTS, range(4000, 4200)),
-    "Athens, model": (weather_records.athens_with_a_model, "fdi", FAULTS, range(4000, 4060)),
-    "France": (weather_records.france, "fdi", FAULTS, range(4000, 4010)),
-    "Australia": (weather_records.australia, "fdi", FAULTS, range(4000, 4004)),
-    "France, FWI": (weather_records.france, "fwi", RAIN_FAULTS, range(4000, 4010)),
-    "Australia, FFDI": (weather_records.australia, "ffdi", RAIN_FAULTS, range(4000, 4001)),
+    "Athens": (weather_records.athens, "fdi", FAULTS, range(5000, 5200)),
+    "Athens, model": (weather_records.athens_with_a_model, "fdi", FAULTS, range(5000, 5060)),
+    "Athens, daily": (weather_records.athens, "fdi", FAULTS, range(5000, 5100)),
+    "France": (weather_records.france, "fdi", FAULTS, range(5000, 5010)),
+    "Australia": (weather_records.australia, "fdi", FAULTS, range(5000, 5004)),
+    "France, FWI": (weather_records.france, "fwi", RAIN_FAULTS, range(5000, 5010)),
+    "Australia, FFDI": (weather_records.australia, "ffdi", RAIN_FAULTS, range(5000, 5001)),
 }
 
 
 def untouched(name: str, trial: Trial, data: Path) -> None:
-    values, project = daily_values(trial.folder / "checked", trial.series, trial.settings, checked=True)
-    readings = sum(len(one) for one in trial.series if one.source == weather_records.SOURCE)
-    aside = set_aside(project, trial.series)
+    series = trial.stored(trial.series)
+    values, project = daily_values(trial.folder / "checked", series, trial.settings, checked=True)
+    readings = sum(len(one) for one in series if one.source == weather_records.SOURCE)
+    aside = set_aside(project, series)
     print(f"{name}, untouched: {aside.sum()} of {readings} readings set aside ({aside.sum() / readings:.3%})")
     for (station, variable), count in aside[aside > 0].nlargest(5).items():
         print(f"  {station} {variable}: {count}")
@@ -47,8 +49,9 @@ def main(data: Path, names: list[str]) -> None:
     for name in names or TRIALS:
         read, index, faults, seeds = TRIALS[name]
         series, settings = read(data)
+        stored = as_daily_table if name.endswith("daily") else list
         with TemporaryDirectory() as folder:
-            trial = Trial(Path(folder), series, settings | {"fire": {"index": index}}, faults)
+            trial = Trial(Path(folder), series, settings | {"fire": {"index": index}}, faults, stored)
             untouched(name, trial, data)
             days = pd.concat(map(trial.run, seeds))
         groups = {kind: days[days.kind == kind] for kind in faults} | {"all": days}

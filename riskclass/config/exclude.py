@@ -8,6 +8,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from riskclass.config.base import OneOrMany, Section, VariableName
 from riskclass.variables import VARIABLES
 
+_SAME_SENSOR = {"dew_point": "humidity", "wind_gust": "wind_speed"}
+
 
 class SensorPeriod(Section):
     """Some of a station's sensors, for some of its local standard days."""
@@ -26,7 +28,7 @@ class SensorPeriod(Section):
         return self
 
     def covers(self, source: str, variable: str) -> bool:
-        """A sensor also gives its daily extremes, and a hygrometer gives the dew point."""
+        """A sensor also gives its daily extremes, a hygrometer the dew point, and an anemometer the gusts."""
         measured = VARIABLES[variable].extreme_of or variable
-        names = {variable, measured, "humidity" if measured == "dew_point" else measured}
+        names = {variable, measured, _SAME_SENSOR.get(measured, measured)}
         return self.source in (None, source) and (self.variables is None or bool(names & set(self.variables)))

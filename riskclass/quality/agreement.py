@@ -9,16 +9,17 @@ import numpy as np
 from riskclass.features.instant import dew_point, relative_humidity
 from riskclass.i18n import N_
 from riskclass.quality.check import Finding, Sensor, SensorCheck
+from riskclass.quality.standstill import DRY
 from riskclass.quality.windows import extremes
-from riskclass.readings import DAY, HOUR
+from riskclass.readings import DAY, HOUR, Mask, Seconds
 from riskclass.variables import VARIABLES
 
 DRY_AIR = N_("rain in dry air")
 
 _HIGHEST_DEW_POINT = 32
 """In °C. Only the shores of the Persian Gulf and the Red Sea go beyond it."""
-_CLOUDBURST = 10
-"""In mm. So much rain cannot fall and leave the air dry."""
+_SHOWER, _CLOUDBURST = 3, 10
+"""In mm. So much rain seldom, and never, leaves the air dry."""
 
 
 def too_humid_for_the_heat(sensor: Sensor) -> Iterator[Finding]:
@@ -46,28 +47,38 @@ def out_of_order(sensor: Sensor) -> Iterator[Finding]:
 
 
 def rain_in_dry_air(sensor: Sensor) -> Iterator[Finding]:
-    """Heavy rain, though the humidity stayed low from before it until after it."""
-    if sensor.variable != "rain" or not len(rows := np.flatnonzero(sensor.value >= _CLOUDBURST)):
+    """Rain, though the humidity stayed low from before it until after it."""
+    if sensor.variable != "rain":
         return
     hygrometer = (
         sensor.other("humidity", False)
         or sensor.other("humidity_max", True)
         or sensor.other("humidity", True)
     )
-    if hygrometer is None:
+    period = sensor.series.period
+    rows = np.flatnonzero(sensor.value >= _CLOUDBURST if period >= DAY else sensor.value > 0)
+    if hygrometer is None or not len(rows):
         return
-    time, end, period = hygrometer.time.view(np.int64), sensor.time[rows], sensor.series.period
+    time, end, rain = hygrometer.time.view(np.int64), sensor.time[rows], sensor.value[rows]
     margin = max(hygrometer.period, HOUR)
     first, last = np.searchsorted(time, end - period - margin), np.searchsorted(time, end + HOUR + 1) - 1
     # A shower can pass between two readings that are far apart, but a deluge leaves its trace.
-    needed = np.where(sensor.value[rows] >= 5 * _CLOUDBURST, 1, max(period // (3 * HOUR), 1))
+    needed = np.where(rain >= 5 * _CLOUDBURST, 1, max(period // (3 * HOUR), 1))
     dampest = extremes(hygrometer.value, first, last)[1]
+    is_dry = (last - first >= needed) & (dampest < DRY)
     found, doubted = np.zeros((2, len(sensor.value)), np.bool_)
-    found[rows] = (last - first >= needed) & (dampest < 50)
-    doubted[rows] = (last > first) & (dampest < 65) & (sensor.value[rows] >= 2 * _CLOUDBURST)
+    found[rows] = is_dry & (rain >= _CLOUDBURST)
     yield Finding(DRY_AIR, found)
     if period < DAY:  # A day's total is left to the comparison, where the neighbours can bear it out.
+        is_heavy = (last > first) & (dampest < 65) & (rain >= 2 * _CLOUDBURST)
+        doubted[rows] = is_heavy | is_dry & (rain >= _SHOWER) | _is_chattering(end, is_dry)
         yield Finding(DRY_AIR, doubted, set_aside=False)
+
+
+def _is_chattering(time: Seconds, is_dry: Mask) -> Mask:
+    """A bucket that tips in dry air in three separate hours is not to be believed at night either."""
+    hours = np.unique(time[is_dry] // HOUR) * HOUR
+    return np.asarray(np.searchsorted(hours, time + DAY) - np.searchsorted(hours, time - DAY) >= 3)
 
 
 def on_dew_point_too(check: SensorCheck) -> SensorCheck:

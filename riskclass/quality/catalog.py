@@ -1,6 +1,6 @@
 """The checks of each domain, in the order in which they run."""
 
-from riskclass.quality import agreement, air, codes, departures, gauges, jumps, stuck
+from riskclass.quality import agreement, air, anemometers, codes, departures, gauges, jumps, stuck
 from riskclass.quality.check import ComparisonCheck, SensorCheck
 
 SENSOR_CHECKS: dict[str, tuple[SensorCheck, ...]] = {
@@ -9,9 +9,12 @@ SENSOR_CHECKS: dict[str, tuple[SensorCheck, ...]] = {
         codes.missing_codes,
         stuck.repeated_rows,
         stuck.unchanging,
+        stuck.day_without_range,
+        stuck.frozen_probe,
         stuck.frozen_thermometer,
         agreement.on_dew_point_too(stuck.frozen_hygrometer),
-        stuck.jammed_anemometer,
+        anemometers.jammed,
+        anemometers.frozen,
         agreement.on_dew_point_too(codes.too_dry),
         jumps.temperature_and_wind,
         agreement.on_dew_point_too(jumps.humidity),

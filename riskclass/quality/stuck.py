@@ -6,23 +6,28 @@ import numpy as np
 
 from riskclass.i18n import N_
 from riskclass.quality.check import AFTERNOON, Finding, Sensor
-from riskclass.quality.windows import Rows, chains, extremes, in_spans, over_windows, rows_of, runs
+from riskclass.quality.standstill import (
+    ALL_DAY,
+    CALM,
+    DRY,
+    LONGEST_STRETCH,
+    ROUNDING,
+    STUCK,
+    hour_of_day,
+    is_afternoon,
+    quiet,
+    still,
+    stuck,
+)
+from riskclass.quality.verdicts import UNDERSTATES
+from riskclass.quality.windows import Rows, chains, extremes, in_spans, runs
 from riskclass.readings import DAY, HOUR, Floats, Mask
 from riskclass.variables import VARIABLES
 
-STUCK = N_("stuck")
-
-_ROUNDING = 1e-6
-_ALL_DAY = 22 * HOUR
-_LONGEST_STRETCH = 6 * DAY
-_CALM = 2.0
-"""In km/h. Cups start to turn at about one knot."""
-_SATURATED, _HUMID = 93, 88
+_SATURATED, _HUMID, _DAMP = 93, 88, 80
+_PROBE = {"temperature": "humidity", "humidity": "temperature"}
 _SWING = 5
 """In °C. So much warming or cooling must show in the humidity."""
-_DRY = 50
-_WARM = 18
-"""In air drier and warmer than this the sun is at work: there is no fog, and the air is stirred."""
 _HUMIDITY_PER_DEGREE = 0.055
 """The share by which relative humidity falls when the same air warms by 1 °C."""
 
@@ -36,12 +41,12 @@ def unchanging(sensor: Sensor) -> Iterator[Finding]:
         first, last = chains((value[1:] == value[:-1]) & (value[1:] >= 1), 3)
         # Drizzle can give the same small total a few times running, but rain hardly ever does.
         is_fault = (last - first >= 4) | (value[first] >= 3)
-        yield _stuck(sensor, first, last, is_fault & (sensor.time[last] - sensor.time[first] >= _ALL_DAY))
+        yield stuck(sensor, first, last, is_fault & (sensor.time[last] - sensor.time[first] >= ALL_DAY))
         return
     for tolerance, readings in ((0, 5), (jitter, 7)):
-        first, last = _still(sensor, tolerance, _ALL_DAY, readings)
+        first, last = still(sensor, tolerance, ALL_DAY, readings)
         if len(first):
-            yield _stuck(sensor, first, last, ~_is_natural(sensor, first, last))
+            yield stuck(sensor, first, last, ~_is_natural(sensor, first, last))
 
 
 def _is_natural(sensor: Sensor, first: Rows, last: Rows) -> Mask:
@@ -59,32 +64,72 @@ def _is_natural(sensor: Sensor, first: Rows, last: Rows) -> Mask:
     is_daily = sensor.series.period >= DAY
     _, gust = sensor.extremes_of("wind_gust_max" if is_daily else "wind_gust", first, last)
     # Light gusts show that the cups still turn. Many stations write 0 for "no gust".
-    is_light = (gust > _CALM) & (gust < 15) & (lowest <= _CALM)
+    is_light = (gust > CALM) & (gust < 15) & (lowest <= CALM)
     is_unsaid = (highest == 0) & (sensor.variable == "wind_gust")
-    is_steady = (lowest > _CALM) & (last - first < np.where(varies, 20, 5))
-    is_sheltered = is_daily & varies & (highest > 0.25) & ~(gust <= _CALM)
+    is_steady = (lowest > CALM) & (last - first < np.where(varies, 20, 5))
+    is_sheltered = is_daily & varies & (highest > 0.25) & ~(gust <= CALM)
     return np.asarray(is_light | is_unsaid | is_steady | is_sheltered)
 
 
 def _may_be_chance(sensor: Sensor, first: Rows, last: Rows) -> Mask:
     """Under a week of one reading a day can be alike, since the sun stands the same at each."""
     return np.asarray(
-        (last - first < 6) & (sensor.time[last] - sensor.time[first] > (last - first) * _ALL_DAY)
+        (last - first < 6) & (sensor.time[last] - sensor.time[first] > (last - first) * ALL_DAY)
     )
+
+
+def day_without_range(sensor: Sensor) -> Iterator[Finding]:
+    """In a daily table: the highest value is the lowest, or the wind never rose above a calm."""
+    entry = VARIABLES[sensor.variable]
+    if sensor.series.period < DAY or not entry.rules.jitter:
+        return
+    if entry.quantity == "speed":
+        peak = np.fmax(sensor.beside("wind_gust_max"), sensor.beside("wind_speed_max"))
+        # Many stations write 0 for "no gust", and then the mean wind still stands.
+        yield Finding(STUCK, (peak <= CALM) & (sensor.value <= CALM))
+        return
+    measured = entry.extreme_of or sensor.variable
+    lowest, highest = sensor.beside(f"{measured}_min"), sensor.beside(f"{measured}_max")
+    found = abs(highest - lowest) <= entry.rules.jitter + ROUNDING
+    if entry.quantity == "humidity":  # It can rain all day, and a worn hygrometer never reaches 100 %.
+        coldest, warmest = sensor.beside("temperature_min"), sensor.beside("temperature_max")
+        found &= (lowest < _DAMP) | (warmest - coldest >= _telling_swing(lowest, warmest))
+    yield Finding(STUCK, found)
+
+
+def frozen_probe(sensor: Sensor) -> Iterator[Finding]:
+    """Temperature and humidity, which often share a probe, both stand still while the sun climbs.
+
+    Neither is left to bear witness against the other, but only fog and rain hold both for so long.
+    """
+    if not (partner := _PROBE.get(sensor.variable)) or sensor.series.period >= DAY:
+        return
+    own_jitter, other_jitter = (VARIABLES[name].rules.jitter or 0 for name in (sensor.variable, partner))
+    for share, readings in ((1, 3), (0, 2)):
+        first, last = still(sensor, share * own_jitter, 5 * HOUR, readings)
+        since, until = (hour_of_day(sensor, rows) for rows in (first, last))
+        is_morning = (since <= 11) & (until >= 11) & (sensor.time[last] - sensor.time[first] < DAY / 2)
+        first, last = first[is_morning], last[is_morning]
+        lowest, highest = sensor.extremes_of(partner, first, last)
+        humidity = highest if partner == "humidity" else sensor.value[first]
+        is_fault = (highest - lowest <= share * other_jitter + ROUNDING) & (humidity < _HUMID)
+        found = stuck(sensor, first, last, is_fault)
+        # Two readings can be alike by chance.
+        yield found if readings > 2 else found._replace(reason=UNDERSTATES, set_aside=False)
 
 
 def frozen_thermometer(sensor: Sensor) -> Iterator[Finding]:
     """A temperature that stands still for hours while the humidity follows the sun."""
     if sensor.variable == "temperature" and sensor.series.period < DAY:
         for tolerance, hours, readings in ((0, 6, 3), (sensor.rules.jitter or 0, 8, 4)):
-            first, last = _still(sensor, tolerance, hours * HOUR, readings)
+            first, last = still(sensor, tolerance, hours * HOUR, readings)
             lowest, highest = sensor.extremes_of("humidity", first, last)
             noons = [(sensor.time[rows] + sensor.offset - AFTERNOON[0]) // DAY for rows in (first, last)]
-            yield _stuck(
+            yield stuck(
                 sensor,
                 first,
                 last,
-                (lowest < _DRY)
+                (lowest < DRY)
                 & (highest > 1.5 * lowest)
                 & (noons[1] > noons[0])
                 & ~_may_be_chance(sensor, first, last),
@@ -96,16 +141,16 @@ def frozen_hygrometer(sensor: Sensor) -> Iterator[Finding]:
     if sensor.variable != "humidity" or sensor.series.period >= DAY:
         return
     for tolerance, readings in ((0, 3), (sensor.rules.jitter or 0, 5)):
-        start, end = _quiet(sensor, tolerance, 4 * HOUR, readings)
+        start, end = quiet(sensor, tolerance, 4 * HOUR, readings)
         # No part of a run can be at fault if the whole has too small a swing for its driest reading.
         coldest, warmest = sensor.extremes_of("temperature", start, end)
         wide = np.flatnonzero((swing := warmest - coldest) >= _SWING)
         driest, _ = extremes(sensor.value, start[wide], end[wide])
         wide = wide[swing[wide] >= _telling_swing(driest, warmest[wide])]
         start, end = start[wide], end[wide]
-        for hours in (4, 12, 48):
+        for hours in (4, 8, 12, 48):
             is_long = sensor.time[end] - sensor.time[start] >= hours * HOUR
-            first, last = _still(sensor, tolerance, hours * HOUR, readings, (start[is_long], end[is_long]))
+            first, last = still(sensor, tolerance, hours * HOUR, readings, (start[is_long], end[is_long]))
             if not len(first):
                 break
             coldest, warmest = sensor.extremes_of("temperature", first, last)
@@ -114,9 +159,9 @@ def frozen_hygrometer(sensor: Sensor) -> Iterator[Finding]:
             is_fault &= value * _HUMIDITY_PER_DEGREE * swing > 6 + 3 * tolerance
             # Three readings can be alike by chance, so dry ones get the benefit of the doubt.
             is_brief = sensor.time[last] - sensor.time[first] < DAY
-            is_fault &= (last - first > 2) | (value >= _DRY) & ((swing >= 7) | is_brief)
+            is_fault &= (last - first > 2) | (value >= DRY) & ((swing >= 7) | is_brief)
             is_fault &= ~_may_be_chance(sensor, first, last) | (value >= _HUMID) & (warmest >= 24)
-            yield _stuck(sensor, first, last, is_fault | (value <= 2) & (swing >= 8))
+            yield stuck(sensor, first, last, is_fault | (value <= 2) & (swing >= 8))
 
 
 def _telling_swing(humidity: Floats, warmest: Floats) -> Floats:
@@ -124,89 +169,18 @@ def _telling_swing(humidity: Floats, warmest: Floats) -> Floats:
     return np.where((humidity >= _HUMID) & (warmest < 24), np.where(warmest < 15, 12.0, 9.0), _SWING)
 
 
-def jammed_anemometer(sensor: Sensor) -> Iterator[Finding]:
-    """A breeze that never varies, or a calm through a dry afternoon at a place that has wind."""
-    if sensor.variable != "wind_speed" or sensor.series.period >= DAY:
-        return
-    first, last = _still(sensor, 0, 6 * HOUR, 6)
-    yield _stuck(sensor, first, last, sensor.value[first] >= 12)
-    # Worn bearings still turn a little, so a near calm counts if it lasts all day.
-    is_linked = sensor.gaps < DAY
-    for calm, seconds, readings in ((_CALM, 3 * HOUR, 2), (2.5 * _CALM, _ALL_DAY, 6)):
-        is_calm = sensor.value <= calm
-        first, last = chains(is_calm[1:] & is_calm[:-1] & is_linked, readings)
-        is_long = sensor.time[last] - sensor.time[first] >= seconds
-        first, last = first[is_long], last[is_long]
-        yield _stuck(sensor, first, last, _should_stir(sensor, first, last, calm, wind=3.5 * calm))
-    # Where readings are far apart, one stands for the whole afternoon. It takes a windier place to doubt it.
-    rows = 1 + np.flatnonzero((sensor.value[1:] < _CALM) & (sensor.gaps > 4 * HOUR))
-    yield _stuck(sensor, rows, rows, _should_stir(sensor, rows, rows, _CALM, wind=7 * _CALM))
-
-
-def _should_stir(sensor: Sensor, first: Rows, last: Rows, calm: float, wind: float) -> Mask:
-    """Whether the first days of each calm take in a sunny afternoon, and follow days with this much wind."""
-    time, value, found = sensor.time, sensor.value, np.zeros(len(first), np.bool_)
-    if not len(first):
-        return found
-    rows, stretch = rows_of(first, np.minimum(last, np.searchsorted(time, time[first] + 5 * DAY)))
-    is_afternoon = _is_afternoon(sensor, rows) & (value[rows] < calm)
-    rows, stretch = rows[is_afternoon], stretch[is_afternoon]
-    is_sunny = (sensor.beside("humidity", rows) < _DRY) & (sensor.beside("temperature", rows) > _WARM)
-    found[stretch[is_sunny]] = True
-    end = first[found]
-    start = np.searchsorted(time, time[end] - 5 * DAY)
-    found[found] = over_windows(np.add, value, start, end) / np.maximum(end - start, 1) >= wind
-    return found
-
-
 def repeated_rows(sensor: Sensor) -> Iterator[Finding]:
     """Temperature, humidity and wind that all repeat exactly for hours."""
     variables = ("temperature", "wind_speed", "humidity")
     if sensor.variable not in variables:
         return
-    rows = 1 + np.flatnonzero(sensor.changes <= _ROUNDING)
+    rows = 1 + np.flatnonzero(sensor.changes <= ROUNDING)
     for variable in variables:
         if variable != sensor.variable:
             rows = rows[sensor.beside(variable, rows) == sensor.beside(variable, rows - 1)]
-    first, last = runs(rows[sensor.gaps[rows - 1] <= _LONGEST_STRETCH / 2])
+    first, last = runs(rows[sensor.gaps[rows - 1] <= LONGEST_STRETCH / 2])
     seconds, humidity = sensor.time[last] - sensor.time[first - 1], sensor.beside("humidity", first)
     # In fog all three can stand still. Two rows can be alike by chance, but hardly from morning to afternoon.
-    is_by_day = (seconds < DAY / 2) & _is_afternoon(sensor, last) & (humidity < 80)
+    is_by_day = (seconds < DAY / 2) & is_afternoon(sensor, last) & (humidity < _DAMP)
     is_fault = (seconds >= 4 * HOUR) & (is_by_day | (last > first) & (humidity < _SATURATED))
     yield Finding(N_("repeated rows"), in_spans(len(sensor.value), first[is_fault], last[is_fault]))
-
-
-def _is_afternoon(sensor: Sensor, rows: Rows) -> Mask:
-    hour = (sensor.time[rows] + sensor.offset) % DAY
-    return (hour >= AFTERNOON[0]) & (hour <= AFTERNOON[1])
-
-
-def _quiet(sensor: Sensor, tolerance: float, seconds: int, readings: int) -> tuple[Rows, Rows]:
-    """The runs that are this long, and in which no reading differs from the next by more than this."""
-    start, end = chains(sensor.changes <= tolerance + _ROUNDING, readings)
-    is_long = sensor.time[end] - sensor.time[start] >= seconds
-    return start[is_long], end[is_long]
-
-
-def _still(
-    sensor: Sensor, tolerance: float, seconds: int, readings: int, among: tuple[Rows, Rows] | None = None
-) -> tuple[Rows, Rows]:
-    """Each shortest stretch that is this long, and that varies by no more than this as a whole."""
-    start, end = among or _quiet(sensor, tolerance, seconds, readings)
-    if not len(start):
-        return start, end
-    time, value, tolerance = sensor.time, sensor.value, tolerance + _ROUNDING
-    first, run = rows_of(start, end - readings + 1)
-    # Most are ruled out by their ends, which is far cheaper than by their extremes.
-    fits = abs(value[first + readings - 1] - value[first]) <= tolerance
-    first, run_end = first[fits], end[run[fits]]
-    last = np.maximum(np.searchsorted(time, time[first] + seconds), first + readings - 1)
-    fits = (last <= run_end) & (abs(value[np.minimum(last, run_end)] - value[first]) <= tolerance)
-    first, last = first[fits], last[fits]
-    lowest, highest = extremes(value, first, last)
-    is_still = (highest - lowest <= tolerance) & (time[last] - time[first] <= _LONGEST_STRETCH)
-    return first[is_still], last[is_still]
-
-
-def _stuck(sensor: Sensor, first: Rows, last: Rows, is_fault: Mask) -> Finding:
-    return Finding(STUCK, in_spans(len(sensor.value), first[is_fault], last[is_fault]))

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from riskclass.config.exclude import SensorPeriod
 from tests.support.commands import riskclass
 from tests.support.pdf import text_of
 from tests.support.projects import file_source, write_config
@@ -75,6 +76,12 @@ def test_exclude_takes_a_sensor_out_and_keep_puts_one_back(tmp_path):
     assert after["2021-08-03"] > 2 * before["2021-08-03"]
     assert suspect(config)[1:] == ["LGAV,humidity,2021-07-24T22:00:00Z,2021-07-26T21:00:00Z,excluded: wasps"]
     assert values(write_config(tmp_path, fire=LIMITS)) == before
+
+
+def test_an_excluded_anemometer_takes_its_gusts_with_it():
+    entry = SensorPeriod(station="LGAV", variables="wind_speed")
+    assert all(entry.covers("file", name) for name in ("wind_speed_max", "wind_gust", "wind_gust_max"))
+    assert not SensorPeriod(station="LGAV", variables="wind_gust").covers("file", "wind_speed")
 
 
 @pytest.mark.parametrize("index", ["fdi", "fosberg"])

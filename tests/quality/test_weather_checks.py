@@ -51,6 +51,7 @@ FAULTS = {
     "humidity at 1 %": ([H], 2, lambda x: 1),
     "nearly frozen hygrometer": ([H], 4, lambda x: 60 + np.arange(len(x)) % 2),
     "frozen thermometer": ([T], 4, lambda x: 14.2),
+    "frozen probe": ([T, H], 4, lambda x: x.iloc[0] + 0.1 * (np.arange(len(x)) % 2)),
     "jittering anemometer": ([W], 4, lambda x: 0.1 * (np.arange(len(x)) % 2)),
     "rows of zeros": ([T, H, W], 1, lambda x: 0),
     "repeated rows": ([T, H, W], 3, lambda x: x.iloc[0]),
@@ -97,6 +98,33 @@ def test_the_latest_reading_is_judged_as_it_arrives(tmp_path, variable, value, s
     ]
 
 
+@pytest.mark.parametrize("step", ["10min", "1h", "3h"])
+@pytest.mark.parametrize("variables", [[T, H], [W], [T, H, W]], ids=["probe", "anemometer", "logger"])
+def test_sensors_that_froze_last_night_are_found_by_the_afternoon(tmp_path, step, variables):
+    weather = at_step(step)[:"2021-06-15 12:00"].copy()
+    frozen = weather["2021-06-15 00:00":].index
+    for variable in variables:
+        weather.loc[frozen, variable] = {T: 19.5, H: 68, W: 5.6}[variable] + 0.1 * (frozen.hour % 2)
+    verdicts = found(tmp_path, as_series(weather))
+    assert set(verdicts.variable) == set(variables)
+    assert all(share_set_aside(verdicts, one, frozen[frozen.hour >= 6]) == 1 for one in variables)
+
+
+def test_a_steady_force_passes_where_the_wind_is_told_in_beaufort(tmp_path):
+    weather = at_step("3h")
+    weather[W] = np.where(weather.index.hour.isin([9, 12, 15]), 16.0, 9.0)
+    weather.loc["2021-06-10", W] = [4, 9, 9, 9, 9, 9, 16, 9]
+    verdicts = found(tmp_path, as_series(weather))
+    assert share_set_aside(verdicts, W, weather.loc["2021-06-10 06:00":"2021-06-10 15:00"].index) == 0
+
+
+def test_a_nearly_frozen_breeze_is_found_between_two_readings_a_day(tmp_path):
+    weather = at_step("twice daily", 30)
+    frozen = weather["2021-06-15":"2021-06-22"].index
+    weather.loc[frozen, W] = 5.4 + 0.36 * (np.arange(len(frozen)) % 2)
+    assert share_set_aside(found(tmp_path, as_series(weather)), W, frozen) == 1
+
+
 @pytest.mark.parametrize(
     "hours",
     [
@@ -124,7 +152,7 @@ def test_a_leap_that_dies_away_by_degrees_is_set_aside(tmp_path):
 def test_one_bad_afternoon_is_found_between_two_readings_a_day(tmp_path, variables):
     weather = at_step("twice daily")
     weather.loc["2021-06-10 07:00", [T, H]] = 26, 45
-    weather.loc["2021-06-10 13:00", [T, H]] = 26, 45
+    weather.loc["2021-06-10 13:00", [T, H]] = (26, 45) if T in variables else (29, 38)
     weather.loc["2021-06-10 13:00", W] = weather.loc["2021-06-10 07:00", W] if T in variables else 0
     verdicts = found(tmp_path, as_series(weather))
     assert set(verdicts.variable) == set(variables)
@@ -194,6 +222,35 @@ def test_daily_rows_show_a_dead_anemometer_but_not_a_sheltered_one(tmp_path):
         ("humidity_min", "07-25", "07-25"),
         ("wind_gust_max", "06-10", "06-20"),
         (W, "06-10", "06-20"),
+    ]
+
+
+def test_one_day_without_a_range_is_set_aside_unless_it_was_wet(tmp_path):
+    days = lively_weather(START, 60).resample("D")
+    table = (
+        days.mean().join(days[[T, H]].max().add_suffix("_max")).join(days[[T, H]].min().add_suffix("_min"))
+    )
+    table["wind_gust_max"] = 1.5 * days[W].max()
+    thermometer, hygrometer = ([name, f"{name}_max", f"{name}_min"] for name in (T, H))
+    table.loc["2021-06-20", [W, "wind_gust_max"]] = 0
+    table.loc["2021-06-30", thermometer] = 22
+    table.loc["2021-07-10", hygrometer] = 60
+    table.loc["2021-07-20", hygrometer + thermometer] = [84, 84, 84, 21, 23, 20]
+    verdicts = found(tmp_path, as_series(table, period=DAY)).query("reason == 'stuck'")
+    assert verdicts.groupby(verdicts["to"].dt.strftime("%m-%d")).variable.agg(set).to_dict() == {
+        "06-20": {W, "wind_gust_max"},
+        "06-30": set(thermometer),
+        "07-10": set(hygrometer),
+    }
+
+
+def test_a_bucket_that_tips_in_dry_air_is_not_believed_at_night_either(tmp_path):
+    weather = at_step("1h").assign(rain=0.0)
+    weather.loc["2021-06-05 12:00", "rain"] = 0.2  # A few drops can fall through dry air.
+    weather.loc["2021-06-10", "rain"] = 0.2 * (1 + np.arange(24) % 4)
+    verdicts = found(tmp_path, as_series(weather))
+    assert [(one.reason, f"{one[3]:%d %H}", f"{one.to:%d %H}") for one in verdicts.itertuples()] == [
+        ("rain in dry air", "10 00", "10 23")
     ]
 
 
@@ -287,7 +344,7 @@ def test_a_mast_that_is_moved_for_good_is_used_again_after_some_months(tmp_path)
     network = trio(800)
     network["LGAV"].loc["2022-03-01":, W] *= 0.4
     series = [one for name, weather in network.items() for one in as_series(weather, name)]
-    aside = found(tmp_path, series, stations=TRIO).query("set_aside")
+    aside = found(tmp_path, series, stations=TRIO).query("set_aside and reason == 'drift'")
     assert 60 < (aside["to"].max().date() - date(2022, 3, 1)).days < 150
 
 

@@ -9,7 +9,7 @@ from riskclass.cluster import OptimalBreaks
 from riskclass.products.fire.jobs.stations import observed_days
 from riskclass.quality.verdicts import covered, key_of
 from riskclass.readings import DAY, HOUR, standard_offset
-from tests.support.weather_records import SOURCE, project_with
+from tests.support.weather_records import SOURCE, project_with, series_of
 
 T, H, W, R = "temperature", "humidity", "wind_speed", "rain"
 HOURS = (6, 12, 24, 72, 240, 720)
@@ -31,8 +31,9 @@ FAULTS = {
     "humidity at 1 %": ([H], HOURS, lambda x, r: np.full_like(x, r.choice([0, 1, 2]))),
     "frozen hygrometer": ([H], HOURS, lambda x, r: x[0] + r.integers(0, 2, len(x)) * r.integers(2)),
     "frozen thermometer": ([T], HOURS, lambda x, r: x[0] + r.integers(0, 2, len(x)) * r.choice([0, 0.1])),
+    "frozen probe": ([T, H], HOURS, lambda x, r: x[0] + r.integers(0, 2, len(x)) * r.choice([0, 0.1])),
     "dead anemometer": ([W], HOURS, lambda x, r: r.integers(0, 2, len(x)) * r.choice([0, 0.1, 0.36, 1])),
-    "frozen anemometer": ([W], HOURS, lambda x, r: np.full_like(x, x[0])),
+    "frozen anemometer": ([W], HOURS, lambda x, r: x[0] + r.integers(0, 2, len(x)) * r.choice([0, 0.36])),
     "repeated rows": ([T, H, W], HOURS, lambda x, r: np.full_like(x, x[0])),
     "rows of zeros": ([T, H, W], HOURS, lambda x, r: np.zeros_like(x)),
     "wind code": ([W], (1, 6, 72), lambda x, r: np.full_like(x, r.choice([99, 99.9, 99.9 * 1.852]))),
@@ -49,6 +50,7 @@ RAIN_FAULTS = {
     "rain code": ([R], (1, 72), lambda x, r: np.full_like(x, r.choice([99.9, 888, 999, 999.9]))),
     "false downpour": ([R], (1,), lambda x, r: x + r.uniform(20, 150)),
     "stuck gauge": ([R], (72, 240, 720), lambda x, r: np.full_like(x, r.integers(1, 10))),
+    "chattering gauge": ([R], (72, 240, 720), lambda x, r: x + 0.2 * r.poisson(r.uniform(3, 30), len(x))),
     "blocked gauge": ([R], (240, 720), lambda x, r: np.zeros_like(x)),
 }
 _POSSIBLE = {T: (-90, 60), H: (0, 100), W: (0, 300), R: (0, 1000)}
@@ -66,6 +68,21 @@ def daily_values(folder, series, settings, checked):
     return pd.concat(days), project
 
 
+def as_daily_table(series, offset=2 * HOUR):
+    """What a logger would make of these readings: each day's extremes and means. Its gusts are made up."""
+    table = []
+    for one in series:
+        days = pd.Series(one.value, one.time + np.timedelta64(offset, "s")).resample("D")
+        columns = {one.variable: days.mean()}
+        if one.variable == W:
+            columns["wind_gust_max"] = 1.7 * days.max()
+        else:
+            columns |= {f"{one.variable}_max": days.max(), f"{one.variable}_min": days.min()}
+        start = days.mean().index - np.timedelta64(offset, "s")
+        table += series_of(one.station, start, {name: each.round(1) for name, each in columns.items()}, DAY)
+    return table
+
+
 def set_aside(project, series):
     """How many readings the checks take from each station's sensors."""
     checked, counts = project.checked(), {}
@@ -79,9 +96,11 @@ def set_aside(project, series):
 
 
 class Trial:
-    def __init__(self, folder, series, settings, faults=FAULTS):
+    def __init__(self, folder, series, settings, faults=FAULTS, stored=list):
+        """`stored` turns the readings into what the station reports."""
+        self.stored = stored
         self.folder, self.series, self.settings, self.faults = folder, series, settings, faults
-        self.truth, self.project = daily_values(folder / "truth", series, settings, checked=False)
+        self.truth, self.project = daily_values(folder / "truth", stored(series), settings, checked=False)
         self.truth = self.truth.dropna()
         self.classes = OptimalBreaks(k=5).fit(self.truth.to_numpy()[:, np.newaxis])
 
@@ -99,7 +118,9 @@ class Trial:
                 faults += self._break(own, station, random)
             series += own.values()
         raw, checked = (
-            self.class_of(daily_values(self.folder / f"{seed}-{on}", series, self.settings, on)[0])
+            self.class_of(
+                daily_values(self.folder / f"{seed}-{on}", self.stored(series), self.settings, on)[0]
+            )
             for on in (False, True)
         )
         days = pd.DataFrame(faults, columns=["station", "day", "kind", "hours", "running"])
