@@ -9,6 +9,7 @@ from riskclass.quality.standstill import (
     ALL_DAY,
     CALM,
     DRY,
+    ROUNDING,
     WARM,
     is_afternoon,
     quiet,
@@ -20,7 +21,7 @@ from riskclass.readings import DAY, HOUR, Floats, Mask
 
 _LAST_DIGIT = 0.4
 """In km/h: a tenth of a metre a second."""
-_UNLIKELY, _UNTHINKABLE = 5e-3, 1e-7
+_UNLIKELY, _UNTHINKABLE = 1e-3, 1e-7
 
 
 def frozen(sensor: Sensor) -> Iterator[Finding]:
@@ -30,10 +31,10 @@ def frozen(sensor: Sensor) -> Iterator[Finding]:
     """
     if sensor.variable != "wind_speed":
         return
-    first, last, chance = _steady(sensor, sensor.rules.jitter or 0, readings=6)
+    first, last, chance = _steady(sensor, sensor.rules.jitter or 0, ALL_DAY, readings=6)
     yield stuck(sensor, first, last, chance < _UNTHINKABLE)
     # A fair afternoon should have brought a change, and today's class cannot wait for more proof.
-    first, last, chance = _steady(sensor, _LAST_DIGIT, readings=4)
+    first, last, chance = _steady(sensor, _LAST_DIGIT, 4 * HOUR, readings=4)
     rows, stretch = rows_of(first, last)
     is_fair = np.zeros(len(first), np.bool_)
     is_fair[stretch[is_afternoon(sensor, rows) & ~(sensor.beside("humidity", rows) >= DRY)]] = True
@@ -41,16 +42,16 @@ def frozen(sensor: Sensor) -> Iterator[Finding]:
     yield stuck(sensor, first, last, is_fair & is_brief & (chance < _UNLIKELY))
 
 
-def _steady(sensor: Sensor, tolerance: float, readings: int) -> tuple[Rows, Rows, Floats]:
-    """The stretches of four hours or more of one steady breeze, and the chance of each."""
-    first, last = quiet(sensor, tolerance, 4 * HOUR, readings)
+def _steady(sensor: Sensor, tolerance: float, seconds: int, readings: int) -> tuple[Rows, Rows, Floats]:
+    """The stretches of one steady breeze that are this long, and the chance of each."""
+    first, last = quiet(sensor, tolerance, seconds, readings)
     lowest, highest = extremes(sensor.value, first, last)
     # A long stretch may take in a true reading at either end.
     is_steady = (lowest > CALM) & (highest - lowest <= tolerance * np.where(last - first > 5, 2, 1))
-    first, last = first[is_steady], last[is_steady]
+    first, last, spread = first[is_steady], last[is_steady], (highest - lowest)[is_steady]
     start = np.searchsorted(sensor.time, sensor.time[first] - 10 * DAY)
     rows, stretch = rows_of(start, first - 1)
-    repeats = np.bincount(stretch, sensor.changes[rows] <= tolerance, len(first))
+    repeats = np.bincount(stretch, sensor.changes[rows] <= spread[stretch] + ROUNDING, len(first))
     return first, last, ((repeats + 1) / (first - start + 2)) ** (last - first)
 
 

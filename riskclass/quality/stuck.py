@@ -26,6 +26,7 @@ from riskclass.variables import VARIABLES
 
 _SATURATED, _HUMID, _DAMP = 93, 88, 80
 _PROBE = {"temperature": "humidity", "humidity": "temperature"}
+_MORNING = 5 * HOUR
 _SWING = 5
 """In °C. So much warming or cooling must show in the humidity."""
 _HUMIDITY_PER_DEGREE = 0.055
@@ -104,18 +105,23 @@ def frozen_probe(sensor: Sensor) -> Iterator[Finding]:
     """
     if not (partner := _PROBE.get(sensor.variable)) or sensor.series.period >= DAY:
         return
-    own_jitter, other_jitter = (VARIABLES[name].rules.jitter or 0 for name in (sensor.variable, partner))
-    for share, readings in ((1, 3), (0, 2)):
-        first, last = still(sensor, share * own_jitter, 5 * HOUR, readings)
-        since, until = (hour_of_day(sensor, rows) for rows in (first, last))
-        is_morning = (since <= 11) & (until >= 11) & (sensor.time[last] - sensor.time[first] < DAY / 2)
-        first, last = first[is_morning], last[is_morning]
-        lowest, highest = sensor.extremes_of(partner, first, last)
-        humidity = highest if partner == "humidity" else sensor.value[first]
-        is_fault = (highest - lowest <= share * other_jitter + ROUNDING) & (humidity < _HUMID)
-        found = stuck(sensor, first, last, is_fault)
-        # Two readings can be alike by chance.
-        yield found if readings > 2 else found._replace(reason=UNDERSTATES, set_aside=False)
+    first, last = still(sensor, sensor.rules.jitter or 0, _MORNING, 3)
+    yield _still_in_the_morning(sensor, partner, VARIABLES[partner].rules.jitter or 0, first, last)
+    # Two readings that are as far apart can be alike by chance.
+    first = np.flatnonzero(sensor.gaps >= _MORNING)
+    first = first[sensor.changes[first] <= ROUNDING]
+    found = _still_in_the_morning(sensor, partner, 0, first, first + 1)
+    yield found._replace(reason=UNDERSTATES, set_aside=False)
+
+
+def _still_in_the_morning(sensor: Sensor, partner: str, tolerance: float, first: Rows, last: Rows) -> Finding:
+    """Those of the stretches that take in 11:00, and in which the partner stands still as well."""
+    since, until = hour_of_day(sensor, first), hour_of_day(sensor, last)
+    is_morning = (since <= 11) & (until >= 11) & (sensor.time[last] - sensor.time[first] < DAY / 2)
+    first, last = first[is_morning], last[is_morning]
+    lowest, highest = sensor.extremes_of(partner, first, last)
+    humidity = highest if partner == "humidity" else sensor.value[first]
+    return stuck(sensor, first, last, (highest - lowest <= tolerance + ROUNDING) & (humidity < _HUMID))
 
 
 def frozen_thermometer(sensor: Sensor) -> Iterator[Finding]:
