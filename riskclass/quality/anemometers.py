@@ -39,7 +39,11 @@ def frozen(sensor: Sensor) -> Iterator[Finding]:
     is_fair = np.zeros(len(first), np.bool_)
     is_fair[stretch[is_afternoon(sensor, rows) & ~(sensor.beside("humidity", rows) >= DRY)]] = True
     is_brief = sensor.time[last] - sensor.time[first] < DAY
-    yield stuck(sensor, first, last, is_fair & is_brief & (chance < _UNLIKELY))
+    # A sea breeze can be as steady at its height, but it wanders, where a frozen reading only flickers.
+    lowest, highest = (bound[stretch] for bound in extremes(sensor.value, first, last))
+    wanders = np.zeros(len(first), np.bool_)
+    wanders[stretch[(sensor.value[rows] > lowest) & (sensor.value[rows] < highest)]] = True
+    yield stuck(sensor, first, last, is_fair & is_brief & ~wanders & (chance < _UNLIKELY))
 
 
 def _steady(sensor: Sensor, tolerance: float, seconds: int, readings: int) -> tuple[Rows, Rows, Floats]:

@@ -19,12 +19,13 @@ def weather(at: StationYear) -> dict[str, Floats]:
     normal = 18.4 + 9.3 * at.summer - 0.55 * latitude - _LAPSE_PER_METRE * (at.station.elevation or 0)
     dryness = 1.6 * warmth + 2.6 * swing + 6 * at.regional("dryness", 2) + 9 * wind
     humidity = 62 - 12 * at.summer + 1.2 * latitude + 3 * at.trait("damp") - dryness + 30 * storm
+    humidity = (humidity + 3 * at.local("humidity")).clip(9, 100).round()
     breeze = (5.2 + at.trait("exposure")) * np.exp(0.3 * at.regional("wind", 1.5) + 0.2 * at.local("gusts"))
     return {
         "temperature": (normal + warmth + swing + 0.5 * at.local("temperature")).round(1),
-        "humidity": (humidity + 3 * at.local("humidity")).clip(9, 100).round(),
+        "humidity": humidity,
         "wind_speed": ((breeze + 9 * wind + 5 * storm) * (1 + 1.1 * afternoon)).round(1),
-        "rain": (2.6 * np.sqrt(storm) * above(at.local("showers", 2), 0.1)).round(1),
+        "rain": (2.6 * np.sqrt(storm) * above(at.local("showers", 2), 0.1) * (humidity >= 50)).round(1),
     }
 
 

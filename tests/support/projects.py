@@ -38,13 +38,14 @@ def hourly_weather(first_day, days, seed=0):
     sun = np.cos((time.hour.to_numpy() - 12.5) / 24 * 2 * np.pi)
     heat, windiness = (np.repeat(random.normal(size=days), 24) for _ in range(2))
     showers = np.repeat(random.random(days) < 0.1, 24) * random.exponential(0.4, len(time))
+    humidity = (52 - 15 * sun - 7 * heat).clip(8, 100).round()
     return pd.DataFrame(
         {
             "time": time,
             "temperature": (25 + 6 * sun + 3 * heat + random.normal(0, 0.3, len(time))).round(1),
-            "humidity": (52 - 15 * sun - 7 * heat).clip(8, 100).round(),
+            "humidity": humidity,
             "wind_speed": (np.exp(0.4 * windiness) * (12 + 5 * sun) + random.random(len(time))).round(1),
-            "rain": showers.round(1),
+            "rain": showers.round(1) * (humidity >= 50),
         }
     )
 

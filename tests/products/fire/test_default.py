@@ -116,8 +116,8 @@ def test_a_station_without_rain_takes_a_neighbours_or_a_dry_spell(tmp_path):
 
 
 def test_a_wet_place_does_not_speak_for_a_far_station_without_rain(tmp_path):
-    rain = {"wet": WEATHER.rain + 0.3, "dry": WEATHER.rain, "far": np.nan}
-    weather = pd.concat([WEATHER.assign(station=name, rain=its) for name, its in rain.items()])
+    soaked = WEATHER.assign(station="wet", rain=WEATHER.rain + 0.3, humidity=55 + 0.45 * WEATHER.humidity)
+    weather = pd.concat([soaked, WEATHER.assign(station="dry"), WEATHER.assign(station="far", rain=np.nan)])
     stations = "id,lat,lon\nwet,39,24\ndry,37,22\nfar,41,26\n"
     project = project_of(tmp_path, weather, SEASON | {"also": ["fdi"]}, stations=stations)
     wet, dry, far = (each.table.value / each.table.fdi for each in observed_days(project))

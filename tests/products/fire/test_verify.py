@@ -25,7 +25,7 @@ def verified(folder, search=False, **fire):
 
 def daily(folder, index):
     (days,) = observed_days(open_project(folder, fire={"index": index}))
-    values = days.table["value"]
+    values = days.table["value"].dropna()
     return values[values.index.month.isin([6, 7, 8])]
 
 

@@ -69,7 +69,8 @@ def _by_day(totals: Columns, ends: Seconds) -> Columns:
 
     missing = DAY - summed(totals["period"])
     return {
-        "rain": summed(np.where(totals["doubtful"], 0.0, totals["value"])),
+        # Rounded, so that tenths which add up to an index's threshold do not pass it.
+        "rain": summed(np.where(totals["doubtful"], 0.0, totals["value"])).round(9),
         "rain_missing": np.where(missing > latest_period / 2, missing, 0).astype(np.int32),
         "rain_doubtful": summed(totals["doubtful"]) > 0,
     }

@@ -42,7 +42,7 @@ from riskclass.ranking import Provenance, Ranked
 from riskclass.readings import DAY, HOUR, Columns, Floats, Seconds, Times
 from riskclass.stations import Station
 
-LAYOUT = 4
+LAYOUT = 5
 """Raise it when the columns change, so that cached rows are made again."""
 CONDITIONS, TABLE = "conditions", "table"
 MORNING = (6 * HOUR, 12 * HOUR - 1)
