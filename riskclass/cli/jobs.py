@@ -148,7 +148,7 @@ def ingest(
     """Read the sources into the store."""
     from riskclass.quality.summary import UNCHECKED_NOTE, has_unchecked_readings
     from riskclass.service.check import repairing
-    from riskclass.service.ingest.job import forget_what_was_read, ingest
+    from riskclass.service.ingest.job import forget_what_was_read, ingest, mismatch_of
 
     check_order(start, end)
     with working_on(config, scheduler, repairs=True) as project:
@@ -156,9 +156,12 @@ def ingest(
             repairing(forget_what_was_read, project)
         results = repairing(partial(ingest, start=start, end=end), project, reads_sources=True)
         notes = [UNCHECKED_NOTE] if has_unchecked_readings(project.store.log) else []
+        mismatch = mismatch_of(project, results)
     text = "\n".join([*(result.as_text() for result in results), *notes])
     emit({"sources": [result.as_json() for result in results]}, text, as_json)
-    if any(result.error for result in results):
+    if mismatch:
+        print(mismatch, file=sys.stderr)
+    if mismatch or any(result.error for result in results):
         raise typer.Exit(DONE_IN_PART)
 
 

@@ -1,12 +1,13 @@
 """Numbers, days, names and lists, as every report spells them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from math import floor, isinf, isnan
 from typing import Protocol
 
-from riskclass.i18n import N_, format_day, language
+from riskclass.errors import listing
+from riskclass.i18n import N_, _, format_day, language
 
 DASH = "–"
 """In place of a value that is missing."""
@@ -48,3 +49,14 @@ def weekday_names() -> list[str]:
 
 def season_ends(season: tuple[str, str]) -> Iterator[str]:
     return (format_day(date.fromisoformat(f"2000-{end}"), "d MMMM") for end in season)
+
+
+def in_words(items: Iterable[str], most: int = 12, last: str = "") -> str:
+    """A list as a sentence has it, cut short if it is long. `last` replaces the pattern with "and"."""
+    names = list(items)
+    comma = "; " if any("," in name for name in names) else ", "
+    if len(names) > most + 1:
+        return listing([comma.join(names[:most]), *names[most:]], 1)
+    if len(names) < 2:
+        return "".join(names)
+    return (last or _("{names} and {last}")).format(names=comma.join(names[:-1]), last=names[-1])

@@ -42,6 +42,18 @@ def test_a_bad_position_matters_only_once_the_station_has_readings(tmp_path):
     assert "raw_OLD.csv has readings" in refused.err
 
 
+@pytest.mark.parametrize(("more", "status"), [("", 0), ("LGTS,40.52,22.97\n", 3)])
+def test_unread_files_fail_the_ingest_if_a_listed_station_has_nothing(tmp_path, more, status):
+    for name in ("LGAV", "Salonica"):
+        write_hours(tmp_path / f"{name}.csv", "time,humidity", {12: 40, 13: 45})
+    sources = [{"type": "file", "path": "[LS]*.csv"}]
+    config = write_config(tmp_path, f"id,lat,lon\nLGAV,37.94,23.94\n{more}", sources=sources)
+    for _ in range(2):
+        result = riskclass("ingest", "-c", config)
+        assert (result.status, "; 1 file was not read" in result.out) == (status, True)
+        assert ("Salonica.csv. Listed stations with no readings: LGTS." in result.err) == bool(status)
+
+
 def test_like_notes_on_many_files_are_one(tmp_path):
     for year in range(48):
         write_hours(tmp_path / f"raw{year}.csv", "time,humidity,Wind at mast", {10: "30,5"})

@@ -17,6 +17,8 @@ LimitVerdict = Literal["compliant", "exceeded", "insufficient", "suspect"]
 
 _OZONE_WINTER_SLACK = 15
 """Directive 2008/50 asks this many points less capture of ozone in winter than in summer."""
+_NEAR_LEVEL, _NEAR_COUNT = 0.8, 0.5
+"""The shares of a limit's level, and of the hours or days that it allows, from which a station is near it."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,15 @@ class Assessment:
     """Whether it rests on an instrument that was at fault, or may have been."""
     is_estimate: bool = False
     """Whether a count is scaled up from a sampler's scheduled days to the whole year."""
+
+    @property
+    def is_near(self) -> bool:
+        """Whether another year's weather could well take it over. Counts swing far more than means."""
+        if self.value is None:
+            return False
+        if self.limit.is_count:
+            return self.value > 0 and self.value >= _NEAR_COUNT * self.limit.allowed
+        return self.value >= _NEAR_LEVEL * float(self.limit.value)
 
 
 @dataclass(frozen=True)

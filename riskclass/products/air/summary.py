@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from riskclass.products.air.compliance import Assessment, Compliance
+from riskclass.products.air.copies import Copy
 from riskclass.products.air.episodes import LEAST_RISE, Episode
 from riskclass.products.air.limits import Limit
 from riskclass.products.air.profiles import Roses, profiles
@@ -52,6 +53,12 @@ class Standing:
             return self.limit.is_count and self.so_far > self.limit.allowed
         return self.so_far * self.limit.unit_size >= self.limit.exceeded_from
 
+    @property
+    def is_over_on_too_little(self) -> bool:
+        """The year's mean is over the limit, but too little was measured for a verdict."""
+        is_open = self.assessment is not None and self.assessment.verdict == "insufficient"
+        return is_open and not self.limit.is_short_term and self.value > self.limit.value
+
 
 @dataclass(frozen=True, eq=False)
 class Instrument:
@@ -63,6 +70,7 @@ class Instrument:
     """Of the period. None if it measured only earlier in the year."""
     is_suspect: bool
     standings: list[Standing]
+    copy_of: Station | None = None
 
     @property
     def mean(self) -> float:
@@ -94,7 +102,9 @@ class PollutantSummary:
 
     @cached_property
     def records(self) -> dict[str, Record]:
-        return {one.station.id: one.record for one in self.instruments if one.record and one.capture}
+        """A copied series is here once."""
+        own = less_copies([one for one in self.instruments if one.capture])
+        return {one.station.id: one.record for one in own if one.record}
 
     @cached_property
     def daily(self) -> pd.DataFrame:
@@ -132,10 +142,17 @@ class AirSummary:
     """Those that touch the period. None where too few stations measure particles."""
     events: Mapping[date, Sequence[str]]
     winds: Mapping[str, Wind]
+    copies: list[Copy]
 
     @property
     def instruments(self) -> list[Instrument]:
         return [one for each in self.pollutants for one in each.instruments]
+
+
+def less_copies(instruments: Sequence[Instrument]) -> list[Instrument]:
+    """Without the copies whose original is among them."""
+    present = {(one.station.id, one.pollutant) for one in instruments}
+    return [one for one in instruments if not one.copy_of or (one.copy_of.id, one.pollutant) not in present]
 
 
 def network_mean(values: pd.DataFrame) -> pd.Series:
@@ -149,7 +166,7 @@ def network_mean(values: pd.DataFrame) -> pd.Series:
 def by_pollutant(instruments: Sequence[Instrument], limits: Sequence[Limit]) -> list[PollutantSummary]:
     """Those without a limit come last."""
     limited = {limit.pollutant for limit in limits}
-    ranked = sorted(instruments, key=lambda one: -np.nan_to_num(one.mean, nan=-np.inf))
+    ranked = sorted(instruments, key=lambda one: (-np.nan_to_num(one.mean, nan=-np.inf), bool(one.copy_of)))
     return [
         PollutantSummary(name, own, [limit for limit in limits if limit.pollutant == name])
         for name in sorted(ALL_POLLUTANTS, key=lambda name: name not in limited)
@@ -164,6 +181,7 @@ def instruments_of(
     limits: Sequence[Limit],
     assessments: Sequence[Assessment],
     episodes: Sequence[Episode],
+    originals: Mapping[tuple[str, str], Station],
 ) -> list[Instrument]:
     assessed = {one.limit: one for one in assessments if one.station.id == station.id}
     episode_days = np.array([day for one in episodes for day in one.days], "datetime64[D]")
@@ -177,7 +195,8 @@ def instruments_of(
             so_far, without = (_sum_up(totals, weights, days) for days in (slice(None), is_plain))
             count = int(totals[in_period].sum()) if limit.is_short_term else 0
             standings.append(Standing(limit, assessed.get(limit), so_far, count, without))
-        found.append(Instrument(station, name, period.get(name), record.is_suspect, standings))
+        copy_of = originals.get((station.id, name))
+        found.append(Instrument(station, name, period.get(name), record.is_suspect, standings, copy_of))
     return found
 
 

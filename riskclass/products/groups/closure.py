@@ -20,6 +20,7 @@ from riskclass.stations import Station
 
 PROTECTIONS = {
     "exceeded": N_("broke a limit"),
+    "near a limit": N_("near a limit"),
     "highest": N_("highest in this network"),
     "last of its type": N_("last of its type"),
 }
@@ -97,11 +98,9 @@ def review_network(
         months = daily.notna().T.groupby(daily.columns.month).any().sum()
         daily = daily[(months >= _LEAST_MONTHS) & (daily.mean(axis=1) > 0)]
         if len(daily) >= LEAST_STATIONS:
-            broken = [
-                one for one in in_force if one.limit.pollutant == pollutant and one.verdict == "exceeded"
-            ]
+            judged = [one for one in in_force if one.limit.pollutant == pollutant]
             own = [limit for limit in limits if limit.pollutant == pollutant and limit.is_count]
-            reviews.append(_review(network, pollutant, daily, types, own, {one.station.id for one in broken}))
+            reviews.append(_review(network, pollutant, daily, types, own, judged))
     return reviews
 
 
@@ -124,18 +123,20 @@ def _review(
     daily: pd.DataFrame,
     types: pd.Series,
     limits: Sequence[Limit],
-    broke_a_limit: set[str],
+    judged: Sequence[Assessment],
 ) -> ClosureReview:
     means = HeldOut(daily.to_numpy(), daily.columns.month.to_numpy())
     levels = network.mean.loc[daily.index, pollutant].to_numpy()
-    is_hot, kinds = daily.index.isin(broke_a_limit), pd.factorize(types.reindex(daily.index))[0]
+    is_over = daily.index.isin([one.station.id for one in judged if one.verdict == "exceeded"])
+    is_near = daily.index.isin([one.station.id for one in judged if one.is_near])
+    kinds = pd.factorize(types.reindex(daily.index))[0]
 
     def may_close(closed: list[int]) -> Mask:
-        return np.asarray(~is_hot & (levels < levels.max()) & ~_is_last_of_type(kinds, closed))
+        return np.asarray(~is_over & ~is_near & (levels < levels.max()) & ~_is_last_of_type(kinds, closed))
 
     relative = daily.dropna(axis=1, how="all").to_numpy() / levels[:, None]
     order = Regression.fit(relative).closing_order(may_close, len(daily) // 2)
-    reasons = [is_hot, levels == levels.max(), _is_last_of_type(kinds, order)]
+    reasons = [is_over, is_near, levels == levels.max(), _is_last_of_type(kinds, order)]
     protections = np.select(reasons, list(PROTECTIONS), "").tolist()
     stations = [network.stations[name] for name in daily.index]
     places = unit_vectors(*positions(stations))

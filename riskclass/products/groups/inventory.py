@@ -9,29 +9,15 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from riskclass.products.air.copies import Copy, families_in, find_copies
 from riskclass.products.air.records import NetworkYear
-from riskclass.readings import Floats
 from riskclass.stations import Station
 
 LEAST_STATIONS = 4
 """Two groups of two."""
-_LEAST_SHARE = 0.9
-"""Of the changes that two series both record, the share that must be identical."""
-_LEAST_CHANGES = 24
 _LEAST_CAPTURE_MISSED = 10
 _MOST_DOUBTED = 0.25
 _LOCAL = ["no", "nox"]
-_SAMPLED_STEPS = 200
-_CANDIDATE_SHARE = 0.7
-
-
-@dataclass(frozen=True)
-class Copy:
-    """One series under several stations. The data cannot say which measured it; it counts at `original`."""
-
-    pollutant: str
-    original: Station
-    copies: list[Station]
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +54,10 @@ class Inventory:
 
     @cached_property
     def copies(self) -> list[Copy]:
-        return _find_copies(self.network, self.mean.notna() & ~self.is_short) if self.network else []
+        if self.network is None:
+            return []
+        is_enough = self.mean.notna() & ~self.is_short
+        return find_copies(families_in(self.network.records), self.stations, is_enough, self.network.capture)
 
     @cached_property
     def is_short(self) -> pd.DataFrame:
@@ -121,56 +110,3 @@ def complete_block(usable: pd.DataFrame) -> list[str]:
             if rows >= LEAST_STATIONS and (rows * width, rows) > best:
                 best, chosen = (rows * width, rows), columns
     return chosen
-
-
-def _find_copies(network: NetworkYear, is_enough: pd.DataFrame) -> list[Copy]:
-    families = []
-    for name in network.pollutants:
-        # Monitors are compared by their hours, and daily samplers by their days.
-        hourly = network.hourly(name)
-        sampled = network.daily(name)[hourly.isna().all(axis=1)]
-        families += [(name, family) for family in copy_families(hourly) + copy_families(sampled)]
-    is_own = is_enough.copy()
-    for pollutant, family in families:
-        is_own.loc[family, pollutant] = False
-    copies = []
-    for pollutant, family in families:
-        # Publishers copy a series to fill out the stations that lack it, so the original has least else.
-        merits = zip(is_enough[pollutant], -is_own.sum(axis=1), network.capture[pollutant], strict=True)
-        merit_of = dict(zip(is_own.index, merits, strict=True))
-        original = max(family, key=merit_of.__getitem__)
-        others = [network.stations[station] for station in family if station != original]
-        copies.append(Copy(pollutant, network.stations[original], others))
-    return copies
-
-
-def copy_families(table: pd.DataFrame) -> list[list[str]]:
-    """The sets of rows, of stations by time steps, that are one series."""
-    series, family = table.to_numpy(), np.arange(len(table))
-    for one, other in _candidate_pairs(series):
-        if family[one] != family[other] and _is_copy(series[one], series[other]):
-            family[family == family[other]] = family[one]
-    shared = np.flatnonzero(np.bincount(family) > 1)
-    return [list(table.index[family == name]) for name in shared]
-
-
-def _candidate_pairs(series: Floats) -> list[tuple[int, int]]:
-    """Pairs that a sample of the time steps cannot tell apart. It spares comparing all pairs in full."""
-    sample = series[:, :: max(1, series.shape[1] // _SAMPLED_STEPS)].astype(np.float32)
-    present = (~np.isnan(sample)).astype(np.float32)
-    shared = present @ present.T
-    pairs = []
-    for row in np.flatnonzero(shared.diagonal()).tolist():
-        equal = np.count_nonzero(sample[row + 1 :] == sample[row], axis=1)
-        later = np.flatnonzero((equal > 0) & (equal >= _CANDIDATE_SHARE * shared[row, row + 1 :]))
-        pairs += [(row, row + 1 + int(offset)) for offset in later]
-    return pairs
-
-
-def _is_copy(one: Floats, other: Floats) -> bool:
-    """Only readings that differ from the one before count: clean sites all sit at the detection limit."""
-    both = ~np.isnan(one + other)
-    one, other = one[both], other[both]
-    changed = (np.diff(one) != 0) | (np.diff(other) != 0)
-    equal = (one == other)[1:][changed]
-    return len(equal) >= _LEAST_CHANGES and bool(equal.mean() >= _LEAST_SHARE)

@@ -28,6 +28,7 @@ from riskclass.service.ingest.ledger import (
 from riskclass.service.ingest.result import Ingested
 from riskclass.service.ingest.stuck_wind import STUCK_WIND, sparing_good_wind
 from riskclass.sources.checks import AFTER_TODAY, leave_out_the_future
+from riskclass.sources.files.matching import UnlistedStationError
 from riskclass.sources.finding import find_files
 from riskclass.sources.tables import NothingToReadError
 from riskclass.sources.tables.cut_row import may_be_growing
@@ -138,6 +139,8 @@ def _read_source(
                 )
             continue
         errors.append(staged.error)
+        if isinstance(staged.error, UnlistedStationError):
+            pending.result.unread.append(staged.file.path.name)
         if not skip_bad and not isinstance(staged.error, NothingToReadError):
             break
     rank = {file: place for place, file in enumerate(files)}

@@ -108,6 +108,19 @@ def unlisted_note(stations: list[str]) -> str:
     )
 
 
+def mismatch_of(project: Project, results: list[Ingested]) -> str | None:
+    """A folder may hold more stations than the list. But if listed ones have nothing, names likely differ."""
+    if not (unread := [name for result in results for name in result.unread]):
+        return None
+    held = {span.station for span in project.store.log.spans()}
+    if not (empty := [each.name for each in project.stations.values() if each.id not in held]):
+        return None
+    return (
+        f"Not read: {listing(unread)}. Listed stations with no readings: {listing(empty)}. "
+        "If these are the same stations, match their names with `rename`."
+    )
+
+
 def failure_of(results: list[Ingested]) -> str | None:
     failed = ", ".join(result.source for result in results if result.error)
     return f"These sources failed: {failed}." if failed else None

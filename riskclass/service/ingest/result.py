@@ -25,6 +25,8 @@ class Ingested:
     error: str | None = None
     """Why the source, or a part of it, failed. What came before the failure is stored."""
     has_bad_input: bool = False
+    unread: list[str] = field(default_factory=list)
+    """The names of the files that were passed over, as they are about no listed station."""
     is_final: bool = True
     """False if its files may give more later without being changed."""
 
@@ -38,6 +40,8 @@ class Ingested:
     def as_text(self) -> str:
         done = ", ".join(f"{count:,} readings {verb}" for verb, count in self._counts().items() if count)
         lines = [f"{self.source}: {done or 'nothing new'}"]
+        if count := len(self.unread):
+            lines[0] += f"; {count:,} {'files were' if count > 1 else 'file was'} not read"
         lines += [
             f"  set aside: {count:,} {name} ({reason})" for (name, reason), count in self.set_aside.items()
         ]
@@ -54,6 +58,7 @@ class Ingested:
                 {"variable": variable, "reason": reason, "count": count}
                 for (variable, reason), count in sorted(self.set_aside.items())
             ],
+            "unread": self.unread,
             "notes": _like_ones_joined(self.notes),
             "error": self.error,
         }

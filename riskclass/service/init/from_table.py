@@ -94,6 +94,11 @@ def draft_from(path: Path, folder: Path, encoding: str | None = None, country: s
         settings["encoding"] = encoding
     own = _own_stations(folder / STATIONS)
     matcher = StationMatcher(own, FileSource(type="file", path=path.name, preset=found.preset))
+    is_unlisted = len(found.stations) == 1 and not matcher.match(found.stations[0]["id"])
+    if is_unlisted and "station" in found.roles and matcher.match_path(path):
+        # The column holds the publisher's own code, so the file's name tells, as it does in an ingest.
+        found.unread.append(found.roles.pop("station"))
+        found.names_stations = False
     if not found.names_stations:
         settings["station"] = _the_station(found, path, matcher)
     if grid and grid.is_gridded and own:

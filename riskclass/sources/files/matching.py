@@ -14,6 +14,10 @@ from riskclass.sources.tables.words import as_code, fold, words_of
 from riskclass.stations import Station
 
 
+class UnlistedStationError(NothingToReadError):
+    """A file is only about stations that are not in the list."""
+
+
 class StationMatcher:
     def __init__(self, stations: Mapping[str, Station], source: FileSource) -> None:
         self.stations = stations
@@ -94,10 +98,10 @@ class StationMatcher:
         )
         return None if any(self.match_path(other) for other in named) else station
 
-    def none_listed(self, path: Path, names: list[str]) -> NothingToReadError:
+    def none_listed(self, path: Path, names: list[str]) -> UnlistedStationError:
         nearest = did_you_mean(names[0], [station.name for station in self.stations.values()])
         advice = f" {nearest}" if nearest else ""
-        return NothingToReadError(
+        return UnlistedStationError(
             f"{path} is about {listing(map(repr, names))}, but the station list has only "
             f"{listing(self.stations)}.{advice} Add to the list, or tell the source with `station: ID`, "
             f"`rename: {{{names[0]}: ID}}` or a `station` entry under `columns`."

@@ -1,6 +1,7 @@
 """The air summary of a month or a year."""
 
 import json
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from unittest.mock import Mock
 
@@ -64,6 +65,24 @@ def test_pollutants_without_a_limit_come_last(tmp_path):
     readings = [series(np.full(24 * 31, 10), variable=name) for name in ("no", "pm10")]
     report = summarise(project_with(tmp_path, readings), ReportPeriod(2023, 1)).reports["air"]
     assert [one["pollutant"] for one in report.document["series"]] == ["pm10", "no"]
+
+
+@blank_charts()
+def test_a_copied_series_counts_once(tmp_path):
+    over = pm10("A", 40, range(5, 365, 10))
+    project = project_with(tmp_path, [over, replace(over, station="B"), pm10("C", 20)])
+    report = summarise(project, ReportPeriod(2023)).reports["air"]
+    assert [one["copy_of"] for one in report.document["series"]] == [None, "A", None]
+    assert "days: Alpha (39).\n" in report.text
+    assert "PM10 at Beta is a copy of the series of Alpha" in report.text
+    assert report.document["episodes"] is None  # Two stations are too few.
+
+
+@blank_charts()
+def test_a_mean_over_the_limit_is_told_though_too_little_was_measured(tmp_path):
+    project = project_with(tmp_path, [series(np.full(200, 63), period=86400)])
+    text = summarise(project, ReportPeriod(2023)).reports["air"].text
+    assert "too little was measured for a verdict: NO₂, annual mean over 40 µg/m³: Alpha (63)." in text
 
 
 def test_a_finished_year_has_verdicts_and_works_for_one_station(tmp_path):

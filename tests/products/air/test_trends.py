@@ -14,6 +14,7 @@ from riskclass.products.air.trends.normalising import daily_weather, normalise
 from riskclass.products.air.trends.slopes import covered_months, trend_of
 from tests.support.air import project_with, series
 from tests.support.commands import riskclass
+from tests.support.drawing import blank_charts
 from tests.support.pdf import text_of
 
 # From R's openair 2.19.0 on its Marylebone Road data, in ppb, ppm and µg/m³ a year:
@@ -119,6 +120,18 @@ def test_roses_point_into_the_wind_and_do_not_favour_round_directions():
     found = roses(pd.Series(np.where(abs(weather["wind_direction"] - 90) <= 10, 80.0, 20), hours), weather)
     assert found.hours[:, 1] == pytest.approx(100 / 16)
     assert (found.means[4], found.means[12], found.calm) == (80, 20, 0)
+
+
+@blank_charts()
+def test_a_copied_series_has_one_trend_but_one_that_outlasts_its_twin_keeps_its_own(tmp_path):
+    values, day = np.random.default_rng(0).uniform(20, 40, 1500), {"start": "2018-01-01", "period": 86400}
+    spans = {"A": slice(800), "B": slice(800), "C": slice(740, None)}
+    project_with(tmp_path, [series(values, station=name, **day).take(at) for name, at in spans.items()])
+    config = tmp_path / "riskclass.yaml"
+    document = riskclass("trends", "--json", "-c", config).json
+    assert [one["copy_of"] for one in document["trends"]] == [None, "A", None]
+    text = text_of(document["files"][0])
+    assert (text.count("Beta"), "NO₂ at Beta is a copy of the series of Alpha" in text) == (1, True)
 
 
 def test_the_command_uses_the_nearest_weather_and_no_excluded_reading(tmp_path):

@@ -82,6 +82,18 @@ def test_twins_close_while_hot_spots_the_last_of_a_type_and_the_remote_stay():
     assert ids(review.thinnest)[0] == "island"
 
 
+@pytest.mark.parametrize(("pollutant", "level", "days_over"), [("no2", 33, 0), ("pm10", 12, 18)])
+def test_a_station_near_a_limit_does_not_close(pollutant, level, days_over):
+    values = {f"s{at}": {pollutant: days(10 + at, at)} for at in range(6)}
+    values |= {"near": {pollutant: days(level, 7, noise=0)}, "top": {pollutant: days(60, 8)}}
+    values["near"][pollutant][: 10 * days_over : 10] = 55
+    found = findings_of(values)
+    [review] = found.reviews
+    assert {site.station.id: site.protection for site in review.sites}["near"] == "near a limit"
+    assert "near" not in ids(review.ranking)
+    assert all(site.station.name in closure_sentence(found) for site in review.proposed)
+
+
 def test_noisy_no_hides_no_redundancy_in_no2():
     values = {f"s{at}": {"no2": days(20 + at, at), "no": days(9 + at, 50 + at, 0.8)} for at in range(6)}
     found = findings_of(values)
@@ -183,7 +195,7 @@ def test_a_group_is_not_the_lowest_in_the_network_if_a_placed_station_is_lower()
 
 
 def test_page_one_says_what_the_closures_would_miss():
-    found = findings_of({f"town{at}": {"no2": days(33 + at, at, 0.08)} for at in range(6)})
+    found = findings_of({f"town{at}": {"pm10": days(23 + at / 2, at, 0.08)} for at in range(6)})
     step = found.reviews[0].proposal
     assert 0 < step.unseen < step.exceedances
-    assert f"unseen: {step.unseen} of {step.exceedances} for NO₂." in closure_sentence(found)
+    assert f"unseen: {step.unseen} of {step.exceedances} for PM10." in closure_sentence(found)

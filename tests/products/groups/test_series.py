@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis.extra.numpy import arrays
 
+from riskclass.products.air.copies import copy_families
 from riskclass.products.groups.features import profile, similarity
-from riskclass.products.groups.inventory import complete_block, copy_families
+from riskclass.products.groups.inventory import complete_block
 from riskclass.products.groups.redundancy import redundancy
 from tests.support.networks import HOURS, inventory_of, readings, two_kinds
 

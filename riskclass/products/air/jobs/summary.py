@@ -1,6 +1,6 @@
 """The air summary of a month or a year."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache, partial
@@ -10,6 +10,7 @@ import pandas as pd
 
 from riskclass.errors import NoDataError
 from riskclass.products.air.compliance import Compliance
+from riskclass.products.air.copies import Copy, families_in, find_copies, originals
 from riskclass.products.air.episodes import LEAST_RISE, USUAL_DAYS, Episode, find_episodes
 from riskclass.products.air.jobs.stations import AirStation, air_settings, air_stations, days_held
 from riskclass.products.air.jobs.statistics import compliance
@@ -63,18 +64,30 @@ def air_summary(project: Project, request: SummaryRequest) -> AirSummary:
         judged = compliance(project, NetworkYear(period.year, stations, year))
     standard = (limits := limits_for(air, period.year))[0].standard
     in_force = [limit for limit in limits if limit.standard == standard]
-    episodes = _episodes([own.particles for own in everywhere], new_year, last)
+    copies = _copies(
+        project, {one.station.id: own.so_far for one, own in zip(network, everywhere, strict=True)}
+    )
+    copied = originals(copies)
+    particles = [
+        {name: days for name, days in own.particles.items() if (one.station.id, name) not in copied}
+        for one, own in zip(network, everywhere, strict=True)
+    ]
+    episodes = _episodes(particles, new_year, last)
     assessments = judged.assessments if judged else []
     instruments = [
         one
         for station, own in zip(stations.values(), read, strict=True)
-        for one in instruments_of(station, own.so_far, own.period, in_force, assessments, episodes or [])
+        for one in instruments_of(
+            station, own.so_far, own.period, in_force, assessments, episodes or [], copied
+        )
     ]
     pollutants = by_pollutant(instruments, in_force)
     episodes = episodes and [one for one in episodes if one.days[-1] >= period.first]
     events = request.events_on([day for one in episodes for day in one.days]) if episodes else {}
     winds = _winds(project, pollutants, period.first, last)
-    return AirSummary(period, last, request.station, standard, pollutants, judged, episodes, events, winds)
+    return AirSummary(
+        period, last, request.station, standard, pollutants, judged, episodes, events, winds, copies
+    )
 
 
 def _read(chosen: Collection[str], new_year: date, first: date, last: date, stored: AirStation) -> _Read:
@@ -86,6 +99,13 @@ def _read(chosen: Collection[str], new_year: date, first: date, last: date, stor
     so_far, period, longer, around = stored.periods(spans)
     period = {name: replace(one, schedule=longer.get(name, one).interval) for name, one in period.items()}
     return _Read(so_far, period, {name: daily_series(around[name]) for name in LEAST_RISE if name in around})
+
+
+def _copies(project: Project, records: Mapping[str, Records]) -> list[Copy]:
+    rows = [{name: one.capture for name, one in own.items()} for own in records.values()]
+    capture = pd.DataFrame(rows, list(records), dtype=float).fillna(0)
+    is_enough = capture >= air_settings(project).min_capture
+    return find_copies(families_in(records), project.stations, is_enough, capture)
 
 
 def _episodes(by_station: Sequence[dict[str, pd.Series]], first: date, last: date) -> list[Episode] | None:

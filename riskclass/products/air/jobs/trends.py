@@ -1,6 +1,6 @@
 """`riskclass trends`: each station's pollutants over the years."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -10,6 +10,7 @@ import pandas as pd
 from riskclass.atomic import safe_name, write_json
 from riskclass.errors import NoDataError, from_until
 from riskclass.i18n import speaking
+from riskclass.products.air.copies import copy_families, find_copies, originals
 from riskclass.products.air.jobs.stations import AirStation, air_settings, air_stations, days_held
 from riskclass.products.air.jobs.weather import LocalWeather, local_weather
 from riskclass.products.air.series import daily_series
@@ -18,7 +19,10 @@ from riskclass.products.air.trends.result import SeriesTrend, WeatherModel, as_m
 from riskclass.products.air.trends.slopes import LEAST_MONTHS
 from riskclass.products.interface import Report, Selection
 from riskclass.project import Project
+from riskclass.stations import Station
 from riskclass.workers import spread
+
+_LEAST_SHARED = 0.9
 
 
 def find_trends(
@@ -36,7 +40,18 @@ def find_trends(
         if first <= last and (selection.stations is None or one.station.id in selection.stations)
     ]
     work = partial(_station_trends, first, last, pollutants, normalise)
-    found = [one for part in spread(work, tasks, "Trends") for one in part]
+    parts = list(spread(work, tasks, "Trends"))
+    copied = _originals(
+        {task[0].station.id: daily for task, (_, daily) in zip(tasks, parts, strict=True)}, project
+    )
+    found = [one for own, _ in parts for one in own]
+    fitted = {(one.station.id, one.pollutant) for one in found if one.trend}
+    for at, one in enumerate(found):
+        if (original := copied.get((one.station.id, one.pollutant))) and (
+            original.id,
+            one.pollutant,
+        ) in fitted:
+            found[at] = replace(one, copy_of=original)
     if not any(one.trend for one in found):
         raise NoDataError(
             f"A trend needs {LEAST_MONTHS} months of data, and no series has them"
@@ -81,19 +96,38 @@ def _station_trends(
     pollutants: Collection[str] | None,
     normalise: bool,
     task: tuple[AirStation, LocalWeather | None],
-) -> list[SeriesTrend]:
+) -> tuple[list[SeriesTrend], dict[str, pd.Series]]:
+    """With the daily means of all its pollutants, by which copies and their originals are told."""
     stored, local = task
-    records = stored.measured(first, last)
-    daily = {name: daily_series(one) for name, one in records.items() if not pollutants or name in pollutants}
-    found = [as_measured(stored.station, name, series) for name, series in daily.items()]
+    daily = {name: daily_series(one) for name, one in stored.measured(first, last).items()}
+    wanted = [name for name in daily if not pollutants or name in pollutants]
+    found = [as_measured(stored.station, name, daily[name]) for name in wanted]
     if not normalise:
-        return found
+        return found, daily
     if local is None:
-        return [replace(one, declined=result.NO_WEATHER) for one in found]
+        return [replace(one, declined=result.NO_WEATHER) for one in found], daily
     from riskclass.products.air.trends.normalising import daily_weather
 
     weather = daily_weather(local.hourly(first, last))
-    return [_normalised(one, daily[one.pollutant], weather, local) for one in found]
+    return [_normalised(one, daily[one.pollutant], weather, local) for one in found], daily
+
+
+def _originals(
+    daily: Mapping[str, Mapping[str, pd.Series]], project: Project
+) -> dict[tuple[str, str], Station]:
+    """By the station id and pollutant of each copy. A series that goes on beyond its original is its own."""
+    rows = [{name: series.count() for name, series in own.items()} for own in daily.values()]
+    days = pd.DataFrame(rows, list(daily), dtype=float).fillna(0)
+    families = []
+    for name in days.columns:
+        table = pd.DataFrame({station: own[name] for station, own in daily.items() if name in own})
+        families += [(name, family) for family in copy_families(table.T)]
+    copied = originals(find_copies(families, project.stations, days >= days.max() / 2, days))
+    return {
+        (station, name): original
+        for (station, name), original in copied.items()
+        if (daily[station][name] + daily[original.id][name]).count() >= _LEAST_SHARED * days[name][station]
+    }
 
 
 def _normalised(

@@ -7,11 +7,14 @@ from riskclass.i18n import _, format_day, ngettext
 from riskclass.products.air.limits import Limit
 from riskclass.products.air.records import CAPTURE
 from riskclass.products.air.report import compliance, summary_plots, summary_tables
-from riskclass.products.air.summary import AirSummary, Instrument, PollutantSummary
+from riskclass.products.air.report.copies import words_on_copies
+from riskclass.products.air.summary import AirSummary, Instrument, PollutantSummary, less_copies
 from riskclass.render import document as doc
 from riskclass.render.palette import ACCENT, WARNING
-from riskclass.render.words import name_of
+from riskclass.render.words import in_words, name_of
 from riskclass.variables import VARIABLES
+
+_MOST_COPIES = 2
 
 
 def summary_document(summary: AirSummary, place: str, imprint: doc.Imprint) -> doc.Document:
@@ -48,13 +51,15 @@ def _subtitle(summary: AirSummary) -> str:
 
 def _findings(summary: AirSummary) -> list[str]:
     """The first is the headline."""
-    exceeded, over_so_far = [], []
+    exceeded, over_so_far, undecided = [], [], []
     for each in summary.pollutants:
         for at, limit in enumerate(each.limits):
             sure = [one for one in each.instruments if one.standings[at].is_exceeded]
             likely = [one for one in each.instruments if one.standings[at].is_over_so_far and one not in sure]
             exceeded += [_at_stations(limit, at, sure)] if sure else []
             over_so_far += [_at_stations(limit, at, likely)] if likely and not summary.compliance else []
+            thin = [one for one in each.instruments if one.standings[at].is_over_on_too_little]
+            undecided += [_at_stations(limit, at, thin)] if thin else []
     if exceeded:
         lead = ngettext(
             "{count} limit is exceeded for {year}.", "{count} limits are exceeded for {year}.", len(exceeded)
@@ -68,14 +73,18 @@ def _findings(summary: AirSummary) -> list[str]:
         lead,
         *exceeded,
         *(_("Over so far, but not yet decided: {what}").format(what=one) for one in over_so_far),
+        *(_("Over, but too little was measured for a verdict: {what}").format(what=one) for one in undecided),
     ]
+    findings += _copied(summary)
     thin = [one for one in summary.instruments if one.capture < 100 * CAPTURE]
     suspect = [one for one in summary.instruments if one.is_suspect]
     for text, instruments in (
         (_("Under 75 % of the period was measured: {names}."), thin),
         (_("These verdicts rest on suspect readings: {names}."), suspect),
     ):
-        named = [f"{name_of(one.station)} ({VARIABLES[one.pollutant].label})" for one in instruments]
+        named = [
+            f"{name_of(one.station)} ({VARIABLES[one.pollutant].label})" for one in less_copies(instruments)
+        ]
         findings += [text.format(names=listing(named, 6))] if named else []
     if summary.episodes:
         days = sum(len(one.days) for one in summary.episodes)
@@ -88,8 +97,20 @@ def _findings(summary: AirSummary) -> list[str]:
     return findings
 
 
+def _copied(summary: AirSummary) -> list[str]:
+    if summary.station is None:
+        return words_on_copies(summary.copies, _MOST_COPIES)
+    shared: dict[str, list[str]] = {}
+    for one in summary.copies:
+        if summary.station in (family := [one.original, *one.copies]):
+            names = in_words(sorted(name_of(each) for each in family if each != summary.station))
+            shared.setdefault(names, []).append(VARIABLES[one.pollutant].label)
+    text = _("The readings of {pollutants} are identical at {names}, and may have been measured there.")
+    return [text.format(pollutants=in_words(labels), names=names) for names, labels in shared.items()]
+
+
 def _at_stations(limit: Limit, at: int, instruments: Sequence[Instrument]) -> str:
-    worst = sorted(instruments, key=lambda one: -one.standings[at].value)
+    worst = sorted(less_copies(instruments), key=lambda one: -one.standings[at].value)
     names = listing(f"{name_of(one.station)} ({summary_tables.figure(one.standings[at])})" for one in worst)
     return f"{compliance.describe_with_allowance(limit)}: {names}."
 

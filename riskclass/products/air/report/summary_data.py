@@ -46,6 +46,7 @@ def _instrument_data(one: Instrument) -> dict[str, Any]:
         "pollutant": one.pollutant,
         **numbers,
         "suspect": one.is_suspect,
+        "copy_of": one.copy_of and one.copy_of.id,
         "limits": limits,
     }
 

@@ -6,7 +6,7 @@ from riskclass.i18n import N_, _, format_day, join_clauses
 from riskclass.products.air.episodes import LEAST_RISE, LEAST_STATIONS, RISE, Episode
 from riskclass.products.air.limits import Limit, standard_title
 from riskclass.products.air.report import compliance
-from riskclass.products.air.summary import AirSummary, Instrument, Standing
+from riskclass.products.air.summary import AirSummary, Instrument, Standing, less_copies
 from riskclass.render import document as doc
 from riskclass.render.words import DASH, half_up, name_of, short_day
 from riskclass.variables import VARIABLES
@@ -48,7 +48,8 @@ def compliance_table(summary: AirSummary) -> doc.Table:
         for one in each.instruments:
             levels = [_level(one.pollutant, value) for value in (one.mean, one.highest_day)]
             cells = [_cell(summary, one, standing) for standing in one.standings]
-            rows.append([name_of(one.station), f"{int(one.capture + 1e-9)} %", *levels, *cells, *blanks])
+            name = name_of(one.station) + (" =" if one.copy_of and not summary.station else "")
+            rows.append([name, f"{int(one.capture + 1e-9)} %", *levels, *cells, *blanks])
     header: doc.Row = [_("Station"), _("Capture"), _("Mean"), _("Highest day")]
     header += [doc.Cell(standard_title(summary.standard, summary.period.year), span=width)] if width else []
     return doc.Table(header, rows, "lrrr" + "c" * width, [1, 0, 0, 0, *[1.4] * width], small=True)
@@ -98,6 +99,8 @@ def table_key(summary: AirSummary) -> str:
         sentences.append(_("▲ is exceeded already. Amber is over so far, and can still change."))
     if any(one.is_suspect for one in summary.instruments) or any(one.is_suspect for one in judged):
         sentences.append(_("A figure marked ? rests on a suspect instrument."))
+    if summary.copies and not summary.station:
+        sentences.append(_("= marks a copy of another station's series."))
     if summary.period.month:
         sentences.append(_("[+2] means that two of them fell in this month."))
     return " ".join(sentences)
@@ -141,7 +144,7 @@ def _without_episodes(summary: AirSummary) -> list[doc.Block]:
     particles = [each for each in summary.pollutants if each.pollutant in LEAST_RISE]
     limits = [limit for each in particles for limit in each.limits]
     cells: dict[str, dict[Limit, str]] = {}
-    for one in (one for each in particles for one in each.instruments):
+    for one in (one for each in particles for one in less_copies(each.instruments)):
         for standing in one.standings:
             figures = (
                 _rounded(standing.limit, each) for each in (standing.so_far, standing.without_episodes)

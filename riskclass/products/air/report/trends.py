@@ -11,6 +11,8 @@ from matplotlib.ticker import MaxNLocator
 from riskclass.blocks import blocks_of
 from riskclass.errors import listing
 from riskclass.i18n import N_, _, format_day
+from riskclass.products.air.copies import Copy
+from riskclass.products.air.report.copies import words_on_copies
 from riskclass.products.air.trends.result import NO_WEATHER, POOR_SKILL, TOO_SHORT, SeriesTrend
 from riskclass.products.air.trends.slopes import Trend
 from riskclass.render import document as doc
@@ -71,7 +73,7 @@ def _trend(one: SeriesTrend) -> Trend:
 
 
 def _in_order(found: Sequence[SeriesTrend]) -> list[SeriesTrend]:
-    fitted = (one for one in found if one.trend)
+    fitted = (one for one in found if one.trend and not one.copy_of)
     return sorted(fitted, key=lambda one: (ALL_POLLUTANTS.index(one.pollutant), -_trend(one).slope))
 
 
@@ -122,7 +124,12 @@ def _notes(found: Sequence[SeriesTrend]) -> list[str]:
             notes.append(mark + _("Not normalised, as {reason}: {names}.").format(reason=reason, names=names))
     if short := [one for one in found if not one.trend]:
         notes.append(_("No trend, as {reason}: {names}.").format(reason=TOO_SHORT, names=_named(short)))
-    return notes
+    copies: dict[tuple[str, str], Copy] = {}
+    for one in found:
+        if one.trend and one.copy_of:
+            family = copies.setdefault((one.pollutant, one.copy_of.id), Copy(one.pollutant, one.copy_of, []))
+            family.copies.append(one.station)
+    return notes + words_on_copies(list(copies.values()))
 
 
 def _method(found: Sequence[SeriesTrend]) -> list[str]:

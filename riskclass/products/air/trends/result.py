@@ -34,6 +34,7 @@ class SeriesTrend:
     model: WeatherModel | None = None
     declined: Note | None = None
     """Why it was not normalised, though that was asked for."""
+    copy_of: Station | None = None
 
     def as_json(self) -> dict[str, Any]:
         assert self.trend
@@ -53,6 +54,7 @@ class SeriesTrend:
             "r2": model and model.r2,
             "skill": model and model.skill,
             "declined": self.declined and str(self.declined),
+            "copy_of": self.copy_of and self.copy_of.id,
         }
 
     def monthly(self) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from riskclass.products.air.limits import standard_title
 from riskclass.products.air.report.compliance import describe
 from riskclass.products.groups.closure import PROTECTIONS, TOLERATED_ERROR, ClosureReview, Site
 from riskclass.products.groups.findings import Findings
-from riskclass.products.groups.report.style import decimals_for, in_words
+from riskclass.products.groups.report.style import decimals_for
 from riskclass.render import document as doc
 from riskclass.render.document import Block, Cell, Heading, Paragraph, Row, Table, Together
 from riskclass.render.figures import house_style, new_figure, picture
@@ -20,28 +20,33 @@ from riskclass.render.maps.base import BaseMap
 from riskclass.render.maps.content import LegendEntry, MapContent, Marker, Symbol
 from riskclass.render.maps.sheet import map_picture
 from riskclass.render.palette import ACCENT, GROUP_COLOURS, MUTED, WARNING
-from riskclass.render.words import DASH, fixed, name_of, percent
+from riskclass.render.words import DASH, fixed, in_words, name_of, percent
 from riskclass.variables import VARIABLES
 
 _MOST_RANKED = 25
 _MOST_NAMED = 5
+_MOST_CANDIDATES = 9
+"""The first page shares about so many names among the pollutants."""
 _MOST_ON_MAP = 30
 
 
 def closure_sentence(findings: Findings) -> str:
     if not findings.reviews:
         return ""
-    alike: dict[tuple[int, int], list[str]] = {}
+    alike: dict[frozenset[str], list[ClosureReview]] = {}
     for one in findings.reviews:
         if one.proposed:
-            alike.setdefault((len(one.proposed), len(one.sites)), []).append(VARIABLES[one.pollutant].label)
-    counts = [
-        _("{pollutant} at {count} of {stations}").format(pollutant=in_words(labels), count=count, stations=of)
-        for (count, of), labels in alike.items()
-    ]
-    if not counts:
+            alike.setdefault(frozenset(site.station.id for site in one.proposed), []).append(one)
+    if not alike:
         return _("None: each station is protected, or cannot be rebuilt closely from the others.")
-    sentence = _("The other stations could stand in for {counts}.").format(counts=join_clauses(counts))
+    clauses = [
+        _("{pollutants} at {names}").format(
+            pollutants=in_words(VARIABLES[one.pollutant].label for one in reviews),
+            names=_names(reviews[0].proposed, max(1, _MOST_CANDIDATES // len(alike))),
+        )
+        for reviews in alike.values()
+    ]
+    sentence = _("The other stations could stand in for {counts}.").format(counts=join_clauses(clauses))
     unseen = [
         _("{unseen} of {count} for {pollutant}").format(
             unseen=step.unseen, count=step.exceedances, pollutant=VARIABLES[one.pollutant].label
@@ -53,11 +58,8 @@ def closure_sentence(findings: Findings) -> str:
         sentence += " " + _("Days over a limit there would go unseen: {counts}.").format(
             counts=in_words(unseen)
         )
-    whole, lead = findings.closing_whole, _leading(findings)
-    if not whole:
-        first = _("For {pollutant}, the candidates are {names}. No station could close whole.")
-        names = _names(lead.proposed, _MOST_NAMED)
-        return f"{sentence} {first.format(pollutant=VARIABLES[lead.pollutant].label, names=names)}"
+    if not (whole := findings.closing_whole):
+        return sentence + " " + _("No station could close whole.")
     closing = ngettext("{names} could close whole.", "{names} could close whole.", len(whole))
     return sentence + " " + closing.format(names=in_words(map(name_of, whole), _MOST_NAMED))
 
@@ -69,7 +71,8 @@ def review_blocks(findings: Findings, region: Region) -> list[Block]:
         "For each pollutant, stations are taken away one by one, each time the one that is missed least. "
         "Their daily means are rebuilt from the stations that remain, by a regression that never saw the "
         "month being rebuilt. Up to a third are proposed, if each is rebuilt to within {error} of its mean. "
-        "Stations that broke a limit in force, the highest station and the last of each type are protected. "
+        "Stations that broke a limit in force or came near it, the highest station and the last of each type "
+        "are protected. Near is 80 % of a limit, or half of the days that it allows. "
         "This rests on one year, and takes no account of the number of stations that the law requires."
     ).format(error=percent(TOLERATED_ERROR))
     head: list[Block] = [Heading(_("Which stations could close")), Paragraph(closure_sentence(findings))]

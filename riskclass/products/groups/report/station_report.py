@@ -29,7 +29,7 @@ from riskclass.render.maps.base import BaseMap
 from riskclass.render.maps.content import LegendEntry, MapContent, Marker, Symbol
 from riskclass.render.maps.sheet import map_picture
 from riskclass.render.palette import MUTED
-from riskclass.render.words import fixed, name_of, weekday_names
+from riskclass.render.words import fixed, in_words, name_of, weekday_names
 from riskclass.variables import VARIABLES
 
 _MOST_MEANS = 4
@@ -112,7 +112,7 @@ def _groups(findings: Findings, subject: Subject) -> Table:
             figures = [fixed(means[name][group], style.decimals_for(means[name], 2)) for name in shown]
         letters = np.cumsum([len(name) + 2 for name in names])
         room = _LETTERS_A_LINE * _lines_a_group(groups.grouping.k) - _LETTERS_A_LINE // 2
-        listed = style.in_words(names, max(1, int(np.searchsorted(letters, room))))
+        listed = in_words(names, max(1, int(np.searchsorted(letters, room))))
         character = words.character(findings, group, placed_on)
         rows.append([badge(group), character, *figures, str(len(names)), listed])
     caption = _("Each group's annual means in {units}, and its stations, the most typical first.").format(

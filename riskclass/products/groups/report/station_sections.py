@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from riskclass.i18n import _, format_day
+from riskclass.products.air.report.copies import words_on_copies
 from riskclass.products.air.report.words import labels, type_name
 from riskclass.products.groups.findings import Findings
 from riskclass.products.groups.members import StationGroups
@@ -201,7 +202,7 @@ def redundancy_blocks(findings: Findings) -> list[Block]:
 
 
 def _copies(findings: Findings) -> list[Block]:
-    if not (copies := words.copies(findings.groups)):
+    if not (copies := words_on_copies(findings.groups.inventory.copies)):
         return []
     caveat = _(
         "These series agree reading for reading, which two instruments do not. The data cannot show which "

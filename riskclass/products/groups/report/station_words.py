@@ -7,13 +7,13 @@ from riskclass.config.groups import STATION_FEATURES
 from riskclass.i18n import N_, _, ngettext
 from riskclass.products.air.compliance import stations_at_fault
 from riskclass.products.air.limits import Limit, standard_title
+from riskclass.products.air.report.copies import words_on_copies
 from riskclass.products.groups.findings import Findings
 from riskclass.products.groups.members import Member, StationGroups, takes_square_root
 from riskclass.products.groups.report.review import closure_sentence
-from riskclass.products.groups.report.style import in_words
 from riskclass.products.groups.report.wording import Subject, describe, distance_phrase, outlier_sentence
 from riskclass.render.document import Paragraph
-from riskclass.render.words import name_of
+from riskclass.render.words import in_words, name_of
 from riskclass.variables import VARIABLES
 
 _MOST_NAMED = 5
@@ -124,7 +124,7 @@ def leading_points(findings: Findings) -> list[Paragraph]:
             _("Provisional."): "" if findings.is_finished else unfinished,
             _("Exceedances."): _limits(findings),
             _("Suspect instruments."): suspects(findings),
-            _("Copied series."): " ".join(copies(findings.groups, _MOST_COPIES)),
+            _("Copied series."): " ".join(words_on_copies(findings.groups.inventory.copies, _MOST_COPIES)),
         }
     )
 
@@ -169,25 +169,6 @@ def suspects(findings: Findings) -> str:
         )
         sentences.append(sentence.format(count=brief))
     return " ".join(sentences) or _("The checks found no faulty readings.")
-
-
-def copies(groups: StationGroups, most: int | None = None) -> list[str]:
-    """A sentence for each set of stations that share series."""
-    shared: dict[tuple[str, str], list[str]] = {}
-    for one in groups.inventory.copies:
-        stations = name_of(one.original), in_words(map(name_of, one.copies))
-        shared.setdefault(stations, []).append(one.pollutant)
-    sentences = [
-        ngettext(
-            "{pollutants} at {copies} is a copy of the series of {original}, and counts once.",
-            "{pollutants} at {copies} are copies of the series of {original}, and count once.",
-            len(pollutants),
-        ).format(pollutants=labels_of(pollutants), copies=others, original=original)
-        for (original, others), pollutants in shared.items()
-    ]
-    if most is not None and len(sentences) > most:
-        return [*sentences[:most], _("The report lists the others.")]
-    return sentences
 
 
 def types(findings: Findings) -> str:

@@ -8,7 +8,6 @@ from math import ceil, floor, log10
 import numpy as np
 from numpy.typing import NDArray
 
-from riskclass.errors import listing
 from riskclass.i18n import _
 from riskclass.render.document import Cell, Table
 from riskclass.render.palette import GROUP_MARKERS, group_colour
@@ -83,14 +82,3 @@ def brief(name: str, most: int = 40) -> str:
     name = " ".join(name.split())
     tail = most // 3
     return name if len(name) <= most else f"{name[: most - tail - 1]}…{name[-tail:]}"
-
-
-def in_words(items: Iterable[str], most: int = 12, last: str = "") -> str:
-    """A list as a sentence has it, cut short if it is long. `last` replaces the pattern with "and"."""
-    names = list(items)
-    comma = "; " if any("," in name for name in names) else ", "
-    if len(names) > most + 1:
-        return listing([comma.join(names[:most]), *names[most:]], 1)
-    if len(names) < 2:
-        return "".join(names)
-    return (last or _("{names} and {last}")).format(names=comma.join(names[:-1]), last=names[-1])

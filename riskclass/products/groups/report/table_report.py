@@ -6,11 +6,11 @@ from pathlib import Path
 from riskclass.cluster import Comparison
 from riskclass.i18n import N_, Note, _, format_number
 from riskclass.products.groups.report import appendix, description, structure, validity, wording
-from riskclass.products.groups.report.style import badge, brief, in_words
+from riskclass.products.groups.report.style import badge, brief
 from riskclass.products.groups.report.wording import Subject
 from riskclass.render import document as doc
 from riskclass.render.document import Block, Heading, Paragraph, Row, Table, Together
-from riskclass.render.words import fixed, percent
+from riskclass.render.words import fixed, in_words, percent
 
 _KINDS = {
     "numeric": N_("Numbers:"),

@@ -13,7 +13,7 @@ from riskclass.products.groups.report.plots import choice_figure, silhouette_fig
 from riskclass.products.groups.report.wording import Subject
 from riskclass.render.document import Block, Cell, Heading, Paragraph, Row, Table, Together
 from riskclass.render.figures import picture
-from riskclass.render.words import DASH, fixed
+from riskclass.render.words import DASH, fixed, in_words
 
 _ARROWS = {"highest": " ↑", "lowest": " ↓"}
 _CHOSEN = "#dce8f4"
@@ -153,4 +153,4 @@ def _moved_by_scaling(subject: Subject) -> list[Block]:
     if not len(scaling.moved):
         return [Paragraph(_("The groups are the same with and without scaling."))]
     sentence = _("These are in another group if the scaling is changed: {names}.")
-    return [Paragraph(sentence.format(names=style.in_words(subject.named(scaling.moved), 20)))]
+    return [Paragraph(sentence.format(names=in_words(subject.named(scaling.moved), 20)))]

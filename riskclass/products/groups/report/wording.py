@@ -12,10 +12,9 @@ from riskclass.cluster.catalog.validity import CHOOSERS, DEFAULT_RULE
 from riskclass.cluster.data.neighbours import LEAST_ROWS_FOR_DENSITY
 from riskclass.cluster.diagnostics.summary import Diagnostics, Trait
 from riskclass.i18n import N_, _, format_number, ngettext
-from riskclass.products.groups.report.style import in_words
 from riskclass.render.document import Callout
 from riskclass.render.palette import ACCENT, MUTED
-from riskclass.render.words import fixed, percent
+from riskclass.render.words import fixed, in_words, percent
 
 _SCALED = {
     "log": N_("the logarithm of each variable standardised"),

@@ -1,0 +1,31 @@
+"""Copied series, in words."""
+
+from collections.abc import Sequence
+
+from riskclass.i18n import _, ngettext
+from riskclass.products.air.copies import Copy
+from riskclass.render.words import in_words, name_of
+from riskclass.variables import VARIABLES
+
+
+def words_on_copies(copies: Sequence[Copy], most: int | None = None) -> list[str]:
+    """A sentence for each set of stations that share series."""
+    shared: dict[tuple[str, str], list[str]] = {}
+    for one in copies:
+        stations = name_of(one.original), in_words(map(name_of, one.copies))
+        shared.setdefault(stations, []).append(one.pollutant)
+    sentences = [
+        ngettext(
+            "{pollutants} at {copies} is a copy of the series of {original}, and counts once.",
+            "{pollutants} at {copies} are copies of the series of {original}, and count once.",
+            len(pollutants),
+        ).format(
+            pollutants=in_words(VARIABLES[name].label for name in pollutants),
+            copies=others,
+            original=original,
+        )
+        for (original, others), pollutants in shared.items()
+    ]
+    if most is not None and len(sentences) > most:
+        return [*sentences[:most], _("The report lists the others.")]
+    return sentences
