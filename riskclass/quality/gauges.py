@@ -69,9 +69,9 @@ def _keeps_tipping(days: Comparison, wettest: Floats, has_witnesses: Mask) -> Ma
     # The odds of a wet day, as in France, Greece and Australia. Its rain may have fallen the evening before.
     odds = 0.5 * np.where(has_witnesses, np.clip(wettest / np.fmax(own, 1), 0.2, 1) ** 2, 1)
     odds *= _dampness(np.fmax(humidity, np.append(np.nan, humidity[:-1])))
-    # Wet days come in runs, so each is less of a surprise than it would be alone. But none clears the gauge.
+    # Wet days come in runs, so each is less of a surprise than it would be alone. But none ends a spell.
     surprise = np.log1p(np.sqrt(own.clip(0, _DOWNPOUR)) / odds) - 2.5
-    return spells(np.where(own < 1, -3, surprise.clip(min=-0.05)), _UNLIKELY) & (own > 0)
+    return spells(np.where(own < 1, -3, surprise.clip(min=0.01)), _UNLIKELY) & (own > 0)
 
 
 def _dampness(humidity: NDArray[np.floating]) -> Floats:
