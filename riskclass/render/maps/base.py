@@ -93,10 +93,10 @@ class _Panel:
 
         polygons, owners = self.frame.polygons(region)
         polygons = shown(polygons)
-        self._edge, self._own_land = Outline.of(shapely.box(0, 0, width, height)), Outline.of(polygons)
+        self._edge, self._own_land = Outline.of(shapely.box(0, 0, width, height)), Outline.of(polygons, keep)
         self._outlines = {region.areas[at].id: Outline.of(polygons[owners == at]) for at in np.unique(owners)}
         self._borders = Stroke(self._own_land, _BORDER, 0.45 if len(region.areas) < 60 else 0.38)
-        other_land = Outline.of(shown(land_around(region, self.frame, keep)))
+        other_land = Outline.of(shown(land_around(region, self.frame, keep)), keep)
         ground = [Patch(other_land, _OTHER_LAND), Patch(self._own_land, _OWN_LAND)]
         self._ground = Backdrop(ground, width, height, _SEA)
         self._hatched_ground = Backdrop([*ground, content.hatching(self._own_land)], width, height, _SEA)

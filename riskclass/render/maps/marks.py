@@ -12,6 +12,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
+from riskclass.geo.region import Keep
 from riskclass.render.palette import INK
 
 Box = tuple[float, float, float, float]
@@ -32,14 +33,16 @@ class Outline:
 
     rings: Sequence[NDArray[np.float64]]
     """Each outer ring runs anticlockwise, and is followed by its holes, which run clockwise."""
+    keep: Keep | None = None
+    """Where the pixels of a long coast wait for the next run."""
 
     @classmethod
-    def of(cls, polygons: ArrayLike) -> Self:
-        return cls.along(shapely.get_rings(shapely.orient_polygons(shapely.get_parts(polygons))))
+    def of(cls, polygons: ArrayLike, keep: Keep | None = None) -> Self:
+        return cls.along(shapely.get_rings(shapely.orient_polygons(shapely.get_parts(polygons))), keep)
 
     @classmethod
-    def along(cls, rings: ArrayLike) -> Self:
-        return cls(in_runs(shapely.get_coordinates(rings), shapely.get_num_coordinates(rings).tolist()))
+    def along(cls, rings: ArrayLike, keep: Keep | None = None) -> Self:
+        return cls(in_runs(shapely.get_coordinates(rings), shapely.get_num_coordinates(rings).tolist()), keep)
 
     @classmethod
     def through(cls, *points: ArrayLike) -> Self:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from hashlib import sha256
 from math import ceil, sqrt
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
@@ -9,6 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
+from riskclass.readings import Tables
 from riskclass.render.maps.lettering import font, ink_of, text_width
 from riskclass.render.maps.marks import Backdrop, Cells, Group, Mark, Outline, Patch, Stroke, Text, in_runs
 from riskclass.render.palette import rgb
@@ -48,9 +50,9 @@ def _paint(image: Image.Image, marks: Sequence[Mark], x: int, y: int, scale: flo
     for mark in marks:
         match mark:
             case Patch(pattern=""):
-                _put(image, x, y, mark.colour, _once(_quick, mark.outline, _patch, scale, "", 1))
+                _put(image, x, y, mark.colour, _once(_quick, mark.outline, _patch, scale))
             case Patch():
-                _put(image, x, y, mark.colour, _once(_patch, mark.outline, scale, mark.pattern, mark.opacity))
+                _put(image, x, y, mark.colour, _once(_patterned, mark.outline, scale, mark.pattern, mark.opacity))
             case Stroke():
                 _put(image, x, y, mark.colour, _once(_quick, mark.outline, _stroke, scale, mark.width))
             case Text():
@@ -83,9 +85,23 @@ def _once(make: Callable[..., Made], source: Outline | Backdrop, *settings: obje
     return made
 
 
+def _cut(outline: Outline, cut: Callable[..., _Stencil], *settings: object) -> _Stencil:
+    if outline.keep is None:
+        return cut(outline, *settings)
+
+    def compute() -> Tables:
+        mask, left, top, _edges = cut(outline, *settings)
+        return [{"cover": np.asarray(mask).ravel()}, {"box": np.array([left, top, mask.width])}]
+
+    shape = f"{list(map(len, outline.rings))} {sha256(_points(outline).tobytes()).hexdigest()}"
+    pixels, place = outline.keep(cut.__name__, f"{settings} {shape}", compute)
+    left, top, width = place["box"].tolist()
+    return _Stencil(Image.fromarray(pixels["cover"].reshape(-1, width)), left, top)
+
+
 def _quick(outline: Outline, cut: Callable[..., _Stencil], *settings: object) -> _Stencil:
     """Pillow blends every pixel under a stencil, however clear. A large one has its edges set apart."""
-    stencil = _once(cut, outline, *settings)
+    stencil = _once(_cut, outline, cut, *settings)
     if stencil.mask.width * stencil.mask.height < _MANY_PIXELS:
         return stencil
     cover = np.asarray(stencil.mask)
@@ -114,10 +130,7 @@ def _blank(outline: Outline, scale: float, margin: float, finer: int) -> tuple[_
     return _Stencil(Image.new("L", (width, height)), int(low[0]), int(low[1])), rings
 
 
-def _patch(outline: Outline, scale: float, pattern: str, opacity: float) -> _Stencil:
-    if pattern:
-        whole = _once(_patch, outline, scale, "", 1)
-        return whole._replace(mask=ImageChops.multiply(whole.mask, _pattern(pattern, whole, scale, opacity)))
+def _patch(outline: Outline, scale: float) -> _Stencil:
     finer = _FINER_IF_LARGE if np.ptp(_points(outline), axis=0).max() > _LARGE else _FINER
     stencil, rings = _blank(outline, scale, 1, finer)
     draw = ImageDraw.Draw(stencil.mask)
@@ -127,6 +140,11 @@ def _patch(outline: Outline, scale: float, pattern: str, opacity: float) -> _Ste
     for at in np.argsort(-areas[outer], kind="stable"):
         draw.polygon(rings[at], 255 if areas[at] >= 0 else 0)
     return stencil._replace(mask=stencil.mask.reduce(finer))
+
+
+def _patterned(outline: Outline, scale: float, pattern: str, opacity: float) -> _Stencil:
+    whole = _once(_cut, outline, _patch, scale)
+    return whole._replace(mask=ImageChops.multiply(whole.mask, _pattern(pattern, whole, scale, opacity)))
 
 
 def _pattern(pattern: str, over: _Stencil, scale: float, opacity: float) -> Image.Image:
@@ -181,7 +199,7 @@ def _halo(letters: tuple[str, float, bool, str], reach: float) -> _Stencil:
 
 
 def _paint_cells(image: Image.Image, cells: Cells, x: int, y: int, scale: float) -> None:
-    within = _once(_patch, cells.within, scale, "", 1)
+    within = _once(_cut, cells.within, _patch, scale)
     (width, height), (rows, columns) = within.mask.size, cells.rgba.shape[:2]
     left, bottom, right, top = np.multiply(cells.box, scale)
     across = (np.array([0, width]) + within.left - left) * columns / (right - left)
