@@ -12,7 +12,7 @@ from pyproj import Proj
 
 from riskclass.config.looks import RegionSetting
 from riskclass.geo import embedded
-from riskclass.geo.region import Keep, Region, keep_nothing, load_region
+from riskclass.geo.region import Keep, Region, keep_nothing, kept_json, load_region
 from riskclass.geo.sphere import EARTH_RADIUS, centre_of, nearest, unit_vectors
 from riskclass.readings import Floats, as_tables, contents_of
 
@@ -79,27 +79,29 @@ def frame_around(lon: Floats, lat: Floats, margin: float = 0.12) -> Frame:
     return replace(frame, bounds=(west - pad, south - pad, east + pad, north + pad))
 
 
-def frames_of(region: Region, station_lon: Floats, station_lat: Floats) -> list[Frame]:
+def frames_of(
+    region: Region, station_lon: Floats, station_lat: Floats, keep: Keep = keep_nothing
+) -> list[Frame]:
     """One frame for each far-apart piece of the region that has stations, the one with most first."""
-    landmarks, piece, frames = _far_apart(region)
+    marks, pieces, frames = kept_json(keep, "pieces", region.fingerprint, lambda: _far_apart(region))
+    landmarks, piece = np.array(marks), np.array(pieces)
     which, metres = nearest(unit_vectors(station_lon, station_lat), landmarks, 1)
     served = np.bincount(piece[which[metres < _FAR_OFF]], minlength=piece.max() + 1)
     ranked = np.lexsort((-np.bincount(piece), -served))
-    return [frames[each] for each in ranked[: max(1, np.count_nonzero(served))]]
+    return [
+        Frame(frames[each][0], tuple(frames[each][1])) for each in ranked[: max(1, np.count_nonzero(served))]
+    ]
 
 
 @lru_cache(maxsize=4)
-def _far_apart(region: Region) -> tuple[Floats, NDArray[np.intp], list[Frame]]:
+def _far_apart(region: Region) -> object:
     """A point of the region in each square degree, the piece that each is in, and each piece's frame."""
     lon, lat = shapely.get_coordinates(region.parts[0]).T
     _, kept, square = np.unique(lon.round() * 1000 + lat.round(), return_index=True, return_inverse=True)
     landmarks = unit_vectors(lon[kept], lat[kept])
     piece = _pieces(landmarks)
-    return (
-        landmarks,
-        piece,
-        [enclosing(lon[piece[square] == each], lat[piece[square] == each]) for each in np.unique(piece)],
-    )
+    frames = (enclosing(lon[piece[square] == each], lat[piece[square] == each]) for each in np.unique(piece))
+    return landmarks.tolist(), piece.tolist(), [(frame.crs, frame.bounds) for frame in frames]
 
 
 def close_up(

@@ -209,13 +209,13 @@ def write_pdf(document: Document, path: Path) -> None:
         root = Path(scratch)
         (root / "document.json").write_text(_as_json(document, root), encoding="utf-8")
         (root / "main.typ").write_bytes((files("riskclass.render") / "document.typ").read_bytes())
-        pdf = typst.compile(str(root / "main.typ"), font_paths=_fonts())
+        pdf = typst.compile(str(root / "main.typ"), font_paths=fonts())
     with replacing(path) as draft:
         draft.write_bytes(pdf)
 
 
 @cache
-def _fonts() -> "Fonts":
+def fonts() -> "Fonts":
     from typst import Fonts
 
     from riskclass.render.maps.lettering import font_folder

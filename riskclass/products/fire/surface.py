@@ -168,13 +168,13 @@ class Interpolator:
         keep: Keep = keep_nothing,
     ) -> None:
         self.region, self.scale, self.settings = region, scale, settings
-        self.frames = frames_of(region, *positions(stations))
+        self.frames = frames_of(region, *positions(stations), keep)
         self._lands = [land_cells(region, frame, settings.cell_km, keep) for frame in self.frames]
         self.grids = [land.grid for land in self._lands]
         self._stations = stations
         self._vectors = unit_vectors(*positions(stations))
         self.homes = region.homes(stations)
-        self._weights = lru_cache(maxsize=3)(self._weigh)
+        self._weights = lru_cache(maxsize=2)(self._weigh)
 
     def surface(self, values: Sequence[float], marked: Mapping[str, Sequence[bool]] | None = None) -> Surface:
         """From one value of the index for each station, NaN if it has none, and who has each mark."""
@@ -315,15 +315,25 @@ class Interpolator:
             mark: self._cells(reporting, np.array(has_it, np.float64)[list(reporting)])
             for mark, has_it in marked.items()
         }
-        unmarked, scores = self._scores(np.where(np.any(list(marked.values()), axis=0), nan, values).tolist())
-        without = self._areas(unmarked, self._cells(unmarked, scores))
+        unmarked = np.where(np.any(list(marked.values()), axis=0), nan, values).tolist()
         found = list(areas)
-        for index, (danger, alone) in enumerate(zip(areas, without, strict=True)):
-            if danger.danger_class and danger.verdict != alone.verdict:
+        for index, danger in enumerate(areas):
+            if danger.danger_class:
                 is_worst = self._within(index, cells) >= danger.score
                 shares = {mark: self._within(index, say)[is_worst].mean() for mark, say in says.items()}
-                found[index] = replace(danger, marks=tuple(m for m in shares if shares[m] >= MARKED_SHARE))
+                marks = tuple(mark for mark, share in shares.items() if share >= MARKED_SHARE)
+                if marks and self._alone(index, unmarked).verdict != danger.verdict:
+                    found[index] = replace(danger, marks=marks)
         return found
+
+    def _alone(self, index: int, values: Sequence[float]) -> AreaDanger:
+        """One area from other values, without the work of a whole surface."""
+        reporting, scores = self._scores(values)
+        area, points = self.region.areas[index], self._within(index, [land.vectors for land in self._lands])
+        cells = np.full(len(points), nan)
+        if reporting:
+            cells = Weights.at(points, self._vectors[list(reporting)], self.settings).estimate(scores)
+        return self._area_danger(area, cells, area.id in self._stations_by_area(reporting))
 
     def _area_danger(self, area: Area, cells: Floats, has_station: bool) -> AreaDanger:
         known = cells[~np.isnan(cells)]

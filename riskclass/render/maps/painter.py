@@ -52,7 +52,13 @@ def _paint(image: Image.Image, marks: Sequence[Mark], x: int, y: int, scale: flo
             case Patch(pattern=""):
                 _put(image, x, y, mark.colour, _once(_quick, mark.outline, _patch, scale))
             case Patch():
-                _put(image, x, y, mark.colour, _once(_patterned, mark.outline, scale, mark.pattern, mark.opacity))
+                _put(
+                    image,
+                    x,
+                    y,
+                    mark.colour,
+                    _once(_patterned, mark.outline, scale, mark.pattern, mark.opacity),
+                )
             case Stroke():
                 _put(image, x, y, mark.colour, _once(_quick, mark.outline, _stroke, scale, mark.width))
             case Text():

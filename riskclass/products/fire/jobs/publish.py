@@ -6,6 +6,7 @@ from contextvars import copy_context
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cache, cached_property, lru_cache, partial
+from importlib import import_module
 from itertools import chain
 from math import ceil
 from pathlib import Path
@@ -41,7 +42,7 @@ from riskclass.products.fire.report.words import Wording
 from riskclass.products.interface import DayMap, NoMap, Plan, default_days
 from riskclass.project import Project
 from riskclass.render import cap
-from riskclass.render.document import Block, write_pdf
+from riskclass.render.document import Block, fonts, write_pdf
 from riskclass.render.gis import geojson_geometries
 from riskclass.render.maps.base import BaseMap
 from riskclass.render.maps.sheet import Sheet
@@ -130,6 +131,12 @@ def forecast_issued(project: Project, day: date) -> datetime | None:
     return median_low(issues) if issues else None
 
 
+def _load_writers() -> None:
+    """What the first day's files would otherwise wait for."""
+    import_module("rasterio")
+    fonts()
+
+
 @dataclass(frozen=True)
 class _MapSeries:
     """What the maps of one job share. It can be pickled, and so handed to a worker."""
@@ -147,13 +154,15 @@ class _MapSeries:
         compiler = self.compiler(stations, min(folders), max(folders))
         writer = BulletinWriter(self.project, compiler)
         made: list[DayMap | NoMap] = []
-        for day, folder in folders.items():
-            try:
-                bulletin = compiler.bulletin(day, self.days)
-            except NoDataError as error:
-                made.append(NoMap(day, str(error)))
-            else:
-                made.append(writer.publish(bulletin, folder, self.chances))
+        with ThreadPoolExecutor(1) as beside:  # Weighing the stations lets go of the GIL.
+            beside.submit(_load_writers)
+            for day, folder in folders.items():
+                try:
+                    bulletin = compiler.bulletin(day, self.days)
+                except NoDataError as error:
+                    made.append(NoMap(day, str(error)))
+                else:
+                    made.append(writer.publish(bulletin, folder, self.chances))
         return made
 
     def compiler(self, stations: Sequence[StationDays], first: date, last: date) -> BulletinCompiler:

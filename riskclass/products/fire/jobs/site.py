@@ -50,7 +50,10 @@ def _drawing(project: Project, current: Current) -> Drawing:
         positions(stations),
         1000 * fire_settings(project).map.reach_km,
     )
-    views = (close_up(region, frame, lon, lat, reach, whole) for frame in frames_of(region, lon, lat))
+    views = (
+        close_up(region, frame, lon, lat, reach, whole)
+        for frame in frames_of(region, lon, lat, project.store.keep)
+    )
     return drawing_of(region, *views, keep=project.store.keep)
 
 
