@@ -13,7 +13,8 @@ from release import release_python
 
 DEMO = ("-m", "riskclass", "demo")
 WITHOUT_SUMMARY_AND_TRENDS = """
-import gc, pathlib; gc.set_threshold(50_000)
+import pathlib
+from riskclass.cli.app import tune_process; tune_process()
 from riskclass.cli.demo import demo
 assert not demo(pathlib.Path("riskclass-demo").absolute(), looks_back=False).ran.failures
 """

@@ -54,6 +54,14 @@ def _options(
     """Fire danger classes and air-quality station groups from your own stations."""
 
 
+def tune_process() -> None:
+    """Call it before the numeric libraries are loaded."""
+    for name, value in _LIBRARY_SETTINGS.items():
+        os.environ.setdefault(name, value)
+    gc.set_threshold(50_000)  # Loading the libraries would otherwise set off hundreds of idle sweeps.
+    atexit.register(gc.freeze)  # Spares a last sweep through all that the libraries have loaded.
+
+
 def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         # A terminal that lacks a letter, such as µ, must not stop the job, and a file must keep it.
@@ -62,10 +70,7 @@ def main(arguments: list[str] | None = None) -> None:
     redact_logs()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("riskclass").setLevel(logging.INFO)
-    for name, value in _LIBRARY_SETTINGS.items():
-        os.environ.setdefault(name, value)
-    gc.set_threshold(50_000)  # Loading the libraries would otherwise set off hundreds of idle sweeps.
-    atexit.register(gc.freeze)  # Spares a last sweep through all that the libraries have loaded.
+    tune_process()
     try:
         app(arguments, prog_name="riskclass")
     except Exception as error:

@@ -8,10 +8,13 @@ import pytest
 import shapely
 
 from riskclass.config.looks import RegionSetting
-from riskclass.geo.frame import frame_around, land_around
+from riskclass.geo.frame import frame_around, frames_of, land_around
 from riskclass.geo.grid import land_cells
 from riskclass.geo.region import keep_nothing, load_region
 from riskclass.readings import as_tables, contents_of
+from riskclass.render.maps.base import BaseMap
+from riskclass.render.maps.content import MapContent
+from riskclass.render.maps.painter import paint
 from riskclass.render.site.drawing import Drawing
 from riskclass.store import cache
 from tests.support.damage import HARMS
@@ -54,7 +57,16 @@ def test_what_is_kept_follows_the_shapes_the_ids_and_the_view(tmp_path):
     def worked_out(region, frame, keep):
         (panel,), cells = Drawing(region, [frame], keep).panels, land_cells(region, frame, 2, keep)
         around = shapely.to_wkb(land_around(region, frame, keep)).tolist()
-        return panel.outlines, panel.homes, panel.other_land, cells.cells.tolist(), around
+        pixels = paint(BaseMap(region, [frame], 40, 30, keep).marks(MapContent(hatched=True)), 115, 85, 1)
+        return (
+            pixels.tobytes(),
+            frames_of(region, [14.4], [35.9], keep),
+            panel.outlines,
+            panel.homes,
+            panel.other_land,
+            cells.cells.tolist(),
+            around,
+        )
 
     path = tmp_path / "areas.geojson"
     for code, east, north in ("A", 14.4, 36), ("A", 14.45, 36), ("B", 14.45, 36), ("B", 14.45, 36.2):
