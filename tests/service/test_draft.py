@@ -44,6 +44,19 @@ def test_a_draft_reads_its_own_file(draft, tmp_path):
     }
 
 
+def test_a_files_name_tells_its_station_where_its_column_has_an_unlisted_code(tmp_path):
+    (tmp_path / "stations.csv").write_text(
+        "id,name,lat,lon\nGR22,Marousi,38.03,23.79\nGR12,Koropi,37.9,23.88\n"
+    )
+    (tmp_path / "Marousi.csv").write_text("time,station_id,pm10\n2016-01-01 00:00Z,11,31\n")
+    drafted = draft_from(tmp_path / "Marousi.csv", tmp_path)
+    assert (drafted.country, "station: GR22" in drafted.source, "station: station_id" in drafted.source) == (
+        "GR",
+        True,
+        False,
+    )
+
+
 def test_what_the_file_cannot_settle_is_asked_and_left_unset(draft):
     drafted = draft("Date;Temp3pm;RH;Wind;MaxTemp\n01/02/2024;30;20;5;33\n")
     given = settings(

@@ -56,6 +56,7 @@ class Site:
     kilometres: float
     """To the nearest other station that measures the pollutant."""
     protection: str | None
+    is_near_a_limit: bool
 
 
 @dataclass(frozen=True)
@@ -107,9 +108,14 @@ def review_network(
 def closing_whole(inventory: Inventory, reviews: Sequence[ClosureReview]) -> list[Station]:
     """The stations that are proposed for every pollutant on which they are judged.
 
-    One with a copied series stays, since it may be the one that measured it.
+    One near a limit stays, and so does one with a copied series, since it may be the one that measured it.
     """
-    proposed = {(site.station.id, review.pollutant) for review in reviews for site in review.proposed}
+    proposed = {
+        (site.station.id, one.pollutant)
+        for one in reviews
+        for site in one.proposed
+        if not site.is_near_a_limit
+    }
     is_needed = inventory.is_essential | inventory.is_copy
     needed = {name: row.index[row] for name, row in is_needed.iterrows() if row.any()}
     return [
@@ -128,7 +134,9 @@ def _review(
     means = HeldOut(daily.to_numpy(), daily.columns.month.to_numpy())
     levels = network.mean.loc[daily.index, pollutant].to_numpy()
     is_over = daily.index.isin([one.station.id for one in judged if one.verdict == "exceeded"])
-    is_near = daily.index.isin([one.station.id for one in judged if one.is_near])
+    near = [one for one in judged if one.is_near]
+    # Rebuilt values keep a station's mean, but smooth away the peaks that a count rests on.
+    is_near = daily.index.isin([one.station.id for one in near if one.limit.is_short_term])
     kinds = pd.factorize(types.reindex(daily.index))[0]
 
     def may_close(closed: list[int]) -> Mask:
@@ -148,6 +156,7 @@ def _review(
             means.errors([row]).item() / level,
             float(kilometres[row]),
             protections[row] or None,
+            any(one.station.id == station.id for one in near),
         )
         for row, (station, level) in enumerate(zip(stations, levels.tolist(), strict=True))
     ]

@@ -67,10 +67,9 @@ class StationGroups:
 
     @property
     def outliers(self) -> list[Station]:
-        """A station that others were placed beside is no longer alone."""
-        joined = {one.group for one in self.with_status("placed") if self.grouping.sizes[one.group - 1] == 1}
-        alone = [one.station for one in self.members if one.group not in joined]
-        return [station for station in alone if station.id in self.grouping.outliers]
+        """A station with a group to itself is none: it may lie between the other groups."""
+        far = [one for one in self.members if one.station.id in self.grouping.outliers]
+        return [one.station for one in far if not one.group or self.grouping.sizes[one.group - 1] > 1]
 
     def with_status(self, status: str) -> list[Member]:
         return [one for one in self.members if one.status == status]

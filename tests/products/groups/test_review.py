@@ -82,16 +82,27 @@ def test_twins_close_while_hot_spots_the_last_of_a_type_and_the_remote_stay():
     assert ids(review.thinnest)[0] == "island"
 
 
-@pytest.mark.parametrize(("pollutant", "level", "days_over"), [("no2", 33, 0), ("pm10", 12, 18)])
-def test_a_station_near_a_limit_does_not_close(pollutant, level, days_over):
-    values = {f"s{at}": {pollutant: days(10 + at, at)} for at in range(6)}
-    values |= {"near": {pollutant: days(level, 7, noise=0)}, "top": {pollutant: days(60, 8)}}
-    values["near"][pollutant][: 10 * days_over : 10] = 55
+def test_a_station_whose_mean_is_near_a_limit_does_not_close_whole():
+    found = findings_of({f"s{at}": {"no2": days(32 + at, at)} for at in range(6)})
+    assert (len(found.reviews[0].proposed), found.closing_whole) == (2, [])
+
+
+def test_a_station_that_used_half_of_its_allowed_days_is_protected():
+    values = {f"s{at}": {"pm10": days(10 + at, at)} for at in range(6)}
+    values |= {"near": {"pm10": days(12, 7, noise=0)}, "top": {"pm10": days(60, 8)}}
+    values["near"]["pm10"][:180:10] = 55
     found = findings_of(values)
     [review] = found.reviews
     assert {site.station.id: site.protection for site in review.sites}["near"] == "near a limit"
     assert "near" not in ids(review.ranking)
     assert all(site.station.name in closure_sentence(found) for site in review.proposed)
+
+
+def test_a_station_between_two_groups_is_no_outlier():
+    levels = [10, 10.5, 20, 30, 30.5, 31]
+    values = {f"s{at}": {"no2": days(level, at)} for at, level in enumerate(levels)}
+    groups = findings_of(values, k=3).groups
+    assert (sorted(groups.grouping.sizes), groups.outliers) == ([1, 2, 3], [])
 
 
 def test_noisy_no_hides_no_redundancy_in_no2():

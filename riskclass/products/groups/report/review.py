@@ -71,8 +71,8 @@ def review_blocks(findings: Findings, region: Region) -> list[Block]:
         "For each pollutant, stations are taken away one by one, each time the one that is missed least. "
         "Their daily means are rebuilt from the stations that remain, by a regression that never saw the "
         "month being rebuilt. Up to a third are proposed, if each is rebuilt to within {error} of its mean. "
-        "Stations that broke a limit in force or came near it, the highest station and the last of each type "
-        "are protected. Near is 80 % of a limit, or half of the days that it allows. "
+        "Stations that broke a limit in force or used half of the days that it allows, the highest station "
+        "and the last of each type are protected. One whose mean reaches 80 % of a limit cannot close whole. "
         "This rests on one year, and takes no account of the number of stations that the law requires."
     ).format(error=percent(TOLERATED_ERROR))
     head: list[Block] = [Heading(_("Which stations could close")), Paragraph(closure_sentence(findings))]
