@@ -1,11 +1,13 @@
 """Further processes on this machine, for long jobs that hold the GIL."""
 
 import atexit
+import ctypes
 import gc
 import multiprocessing
 import os
 import pickle
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -18,12 +20,14 @@ from typing import Any
 
 PROCESSES = multiprocessing.get_context("spawn")
 """A fork would inherit the locks of typst's and Arrow's threads, but not the threads."""
+_M_TOP_PAD, _M_MMAP_THRESHOLD = -2, -3
 
 
 class ProcessPool:
     """This process and some helpers, with one task each at a time. Until they are ready, it does all."""
 
     def __init__(self, helpers: Executor, count: int, module: str) -> None:
+        _reuse_memory()
         self.threads = count + 1
         self._waiters = ThreadPoolExecutor(self.threads)
         self._free = SimpleQueue[Callable[[Callable[[], Any]], Any]]()
@@ -68,9 +72,17 @@ def end_with_parent() -> None:
     Thread(target=watch, daemon=True).start()
 
 
+def _reuse_memory() -> None:
+    """Glibc would hand each finished picture's memory back, for the system to clear again for the next."""
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
+        set_option(_M_TOP_PAD, 64 * 2**20)
+        set_option(_M_MMAP_THRESHOLD, 32 * 2**20)
+
+
 def _begin(compiles: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback.
     end_with_parent()
+    _reuse_memory()
     atexit.register(gc.freeze)  # The job waits for it to end, so it is spared a last sweep.
     if not compiles:
         os.environ["NUMBA_DISABLE_JIT"] = "1"

@@ -18,7 +18,6 @@ from riskclass.redaction import redact_logs
 _LIBRARY_SETTINGS = {
     "PYDANTIC_DISABLE_PLUGINS": "1",  # It would search every installed package for them.
     "ARROW_DEFAULT_MEMORY_POOL": "system",  # Then NumPy can reuse what Arrow frees.
-    "PILLOW_BLOCKS_MAX": "8",  # A map reuses the memory of the last, which the system need not clear.
     # Their idle threads would spin on the cores that ours need.
     "OMP_WAIT_POLICY": "passive",
     "OPENBLAS_THREAD_TIMEOUT": "20",
