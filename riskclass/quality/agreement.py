@@ -20,6 +20,7 @@ _HIGHEST_DEW_POINT = 32
 """In °C. Only the shores of the Persian Gulf and the Red Sea go beyond it."""
 _SHOWER, _CLOUDBURST = 3, 10
 """In mm. So much rain seldom, and never, leaves the air dry."""
+_DAMP_NIGHT = 55
 
 
 def too_humid_for_the_heat(sensor: Sensor) -> Iterator[Finding]:
@@ -70,6 +71,9 @@ def rain_in_dry_air(sensor: Sensor) -> Iterator[Finding]:
     found[rows] = is_dry & (rain >= _CLOUDBURST)
     yield Finding(DRY_AIR, found)
     if period < DAY:  # A day's total is left to the comparison, where the neighbours can bear it out.
+        # A hygrometer that has shown no damp night for days may itself read too low.
+        since = np.searchsorted(time, end[is_dry] - 5 * DAY)
+        is_dry[is_dry] = extremes(hygrometer.value, since, last[is_dry])[1] >= _DAMP_NIGHT
         is_heavy = (last > first) & (dampest < 65) & (rain >= 2 * _CLOUDBURST)
         doubted[rows] = is_heavy | is_dry & (rain >= _SHOWER) | _is_chattering(end, is_dry)
         yield Finding(DRY_AIR, doubted, set_aside=False)

@@ -11,7 +11,7 @@ import numpy as np
 from riskclass.i18n import N_
 from riskclass.quality.check import Comparison, Finding
 from riskclass.quality.records import GALE, beyond_the_record
-from riskclass.quality.seasons import recent_level, usual_peak
+from riskclass.quality.seasons import recent_level, season_record, usual_peak
 from riskclass.quality.verdicts import UNDERSTATES
 from riskclass.quality.windows import near, spells
 from riskclass.quality.witnesses import Departure, departure, larger
@@ -42,7 +42,8 @@ def departures(days: Comparison) -> Iterator[Finding]:
         # A level that has held for months is taken for that of a new sensor or site, and is only doubted.
         recent = np.nan_to_num(recent_level(size, days.day))
         fresh = _less(size, recent)
-        confirmed = _less(larger(found.from_itself, found.from_others * found.is_confirmed), recent)
+        from_itself = _less(found.from_itself, _first_dry_season(days))
+        confirmed = _less(larger(from_itself, found.from_others * found.is_confirmed), recent)
         yield Finding(DRIFT, _with_today(_drifting(days, confirmed) & ~_has_reopened(days), size))
     yield Finding(DEPARTURE, is_contradicted)
     yield Finding(DRIFT, _is_failing(days, fresh))
@@ -106,6 +107,12 @@ def _is_dry(days: Comparison) -> Mask:
     if VARIABLES[days.variable].quantity == "speed":
         return days.other("humidity").afternoon < 50
     return ~near(days.other("rain").mean >= 1, 1, 1)
+
+
+def _first_dry_season(days: Comparison) -> Floats:
+    """It is like nothing that the station has known, so this much more dryness is only doubted."""
+    is_unseen = np.isnan(season_record(days.own.afternoon, days.day))
+    return np.asarray(0.75 * is_unseen * (VARIABLES[days.variable].quantity == "humidity"))
 
 
 def _has_reopened(days: Comparison) -> Mask:

@@ -68,7 +68,9 @@ def _keeps_tipping(days: Comparison, wettest: Floats, has_witnesses: Mask) -> Ma
     own, humidity = days.own.mean, days.other("humidity").mean
     # The odds of a wet day, as in France, Greece and Australia. Its rain may have fallen the evening before.
     odds = 0.5 * np.where(has_witnesses, np.clip(wettest / np.fmax(own, 1), 0.2, 1) ** 2, 1)
-    odds *= _dampness(np.fmax(humidity, np.append(np.nan, humidity[:-1])))
+    dampness = _dampness(np.fmax(humidity, np.append(np.nan, humidity[:-1])))
+    # If the others had as much rain, it is the hygrometer that is wrong.
+    odds *= np.where(wettest >= own, np.maximum(dampness, 0.5), dampness)
     # Wet days come in runs, so each is less of a surprise than it would be alone. But none ends a spell.
     surprise = np.log1p(np.sqrt(own.clip(0, _DOWNPOUR)) / odds) - 2.5
     return spells(np.where(own < 1, -3, surprise.clip(min=0.01)), _UNLIKELY) & (own > 0)

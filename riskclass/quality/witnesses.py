@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from riskclass.quality.check import Comparison, Days
-from riskclass.quality.seasons import Anomaly, anomaly, season_record
+from riskclass.quality.seasons import Anomaly, anomaly
 from riskclass.quality.windows import near
 from riskclass.readings import Floats, Mask
 from riskclass.variables import VARIABLES
@@ -50,10 +50,6 @@ def departure(days: Comparison) -> Departure:
     from_itself[witnessed.amount * np.sign(unexplained.amount) < abs(unexplained.amount) / 2] = 0
     if quantity == "temperature":
         from_itself[own < _COLD] = 0
-    elif quantity == "humidity" and (from_itself > 1).any():
-        # A station's first dry season is like nothing that it has known.
-        is_unseen = np.isnan(season_record(own, days.day))
-        from_itself[is_unseen] -= from_itself[is_unseen].clip(0, 0.75)
     theirs = days.own.mean - witnessed.amount
     if quantity == "speed":
         theirs = (days.own.mean + _WIND_FLOOR) * np.exp(-witnessed.amount)
