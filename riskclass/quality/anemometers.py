@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from riskclass.features.instant import relative_humidity
 from riskclass.quality.check import Finding, Sensor
 from riskclass.quality.standstill import (
     ALL_DAY,
@@ -33,11 +34,13 @@ def frozen(sensor: Sensor) -> Iterator[Finding]:
         return
     first, last, chance = _steady(sensor, sensor.rules.jitter or 0, ALL_DAY, readings=6)
     yield stuck(sensor, first, last, chance < _UNTHINKABLE)
+    if not sensor.other("temperature"):  # Then nothing tells a fair day, and no index needs the wind.
+        return
     # A fair afternoon should have brought a change, and today's class cannot wait for more proof.
     first, last, chance = _steady(sensor, _LAST_DIGIT, 4 * HOUR, readings=4)
     rows, stretch = rows_of(first, last)
     is_fair = np.zeros(len(first), np.bool_)
-    is_fair[stretch[is_afternoon(sensor, rows) & ~(sensor.beside("humidity", rows) >= DRY)]] = True
+    is_fair[stretch[is_afternoon(sensor, rows) & ~(_humidity(sensor, rows) >= DRY)]] = True
     is_brief = sensor.time[last] - sensor.time[first] < DAY
     # A sea breeze can be as steady at its height, but it wanders, where a frozen reading only flickers.
     lowest, highest = (bound[stretch] for bound in extremes(sensor.value, first, last))
@@ -86,9 +89,15 @@ def _should_stir(sensor: Sensor, first: Rows, last: Rows, calm: float, wind: flo
     rows, stretch = rows_of(first, np.minimum(last, np.searchsorted(time, time[first] + 5 * DAY)))
     is_calm = is_afternoon(sensor, rows) & (value[rows] < calm)
     rows, stretch = rows[is_calm], stretch[is_calm]
-    is_sunny = (sensor.beside("humidity", rows) < DRY) & (sensor.beside("temperature", rows) > WARM)
+    is_sunny = (_humidity(sensor, rows) < DRY) & (sensor.beside("temperature", rows) > WARM)
     found[stretch[is_sunny]] = True
     end = first[found]
     start = np.searchsorted(time, time[end] - 5 * DAY)
     found[found] = over_windows(np.add, value, start, end) / np.maximum(end - start, 1) >= wind
     return found
+
+
+def _humidity(sensor: Sensor, rows: Rows) -> Floats:
+    if sensor.other("humidity"):
+        return sensor.beside("humidity", rows)
+    return relative_humidity(sensor.beside("temperature", rows), sensor.beside("dew_point", rows))

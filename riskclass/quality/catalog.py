@@ -10,7 +10,7 @@ SENSOR_CHECKS: dict[str, tuple[SensorCheck, ...]] = {
         stuck.repeated_rows,
         stuck.unchanging,
         stuck.day_without_range,
-        stuck.frozen_probe,
+        agreement.on_dew_point_too(stuck.frozen_probe),
         stuck.frozen_thermometer,
         agreement.on_dew_point_too(stuck.frozen_hygrometer),
         anemometers.jammed,

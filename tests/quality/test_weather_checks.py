@@ -210,6 +210,14 @@ def test_a_dew_point_is_judged_as_its_humidity(tmp_path):
     assert share_set_aside(verdicts, "dew_point", weather.loc["2021-06-10":"2021-06-12"].index) == 1
 
 
+def test_a_dew_point_tells_the_dry_afternoon_in_which_cups_must_turn(tmp_path):
+    weather = at_step("1h")[:"2021-06-15 13:00"].copy()
+    weather["dew_point"] = weather[T] - (100 - weather.pop(H)) / 4
+    weather.loc["2021-06-15 06:00":, W] = 0
+    verdicts = found(tmp_path, as_series(weather))
+    assert share_set_aside(verdicts, W, weather["2021-06-15 06:00":].index) == 1
+
+
 def test_daily_rows_show_a_dead_anemometer_but_not_a_sheltered_one(tmp_path):
     days = lively_weather(START, 60).resample("D")
     table = days.mean().assign(temperature_max=days[T].max(), humidity_min=days[H].min())
