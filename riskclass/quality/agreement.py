@@ -75,7 +75,8 @@ def rain_in_dry_air(sensor: Sensor) -> Iterator[Finding]:
         since = np.searchsorted(time, end[is_dry] - 5 * DAY)
         is_dry[is_dry] = extremes(hygrometer.value, since, last[is_dry])[1] >= _DAMP_NIGHT
         is_heavy = (last > first) & (dampest < 65) & (rain >= 2 * _CLOUDBURST)
-        doubted[rows] = is_heavy | is_dry & (rain >= _SHOWER) | _is_chattering(end, is_dry)
+        is_storm = (rain >= _SHOWER) & (dampest >= 80)
+        doubted[rows] = is_heavy | is_dry & (rain >= _SHOWER) | _is_chattering(end, is_dry) & ~is_storm
         yield Finding(DRY_AIR, doubted, set_aside=False)
 
 

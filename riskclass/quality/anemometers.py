@@ -18,6 +18,7 @@ from riskclass.quality.standstill import (
     stuck,
 )
 from riskclass.quality.windows import Rows, chains, extremes, over_windows, rows_of
+from riskclass.ranking import first_known
 from riskclass.readings import DAY, HOUR, Floats, Mask
 
 _LAST_DIGIT = 0.4
@@ -98,6 +99,5 @@ def _should_stir(sensor: Sensor, first: Rows, last: Rows, calm: float, wind: flo
 
 
 def _humidity(sensor: Sensor, rows: Rows) -> Floats:
-    if sensor.other("humidity"):
-        return sensor.beside("humidity", rows)
-    return relative_humidity(sensor.beside("temperature", rows), sensor.beside("dew_point", rows))
+    from_dew_point = relative_humidity(sensor.beside("temperature", rows), sensor.beside("dew_point", rows))
+    return first_known(sensor.beside("humidity", rows), from_dew_point)

@@ -3,6 +3,9 @@
 from riskclass.quality import agreement, air, anemometers, codes, departures, gauges, jumps, stuck
 from riskclass.quality.check import ComparisonCheck, SensorCheck
 
+REVISION = 2
+"""Raise it when a check changes, so that stored verdicts are reached again."""
+
 SENSOR_CHECKS: dict[str, tuple[SensorCheck, ...]] = {
     "weather": (
         codes.rows_of_zeros,

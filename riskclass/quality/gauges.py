@@ -18,6 +18,8 @@ _DAMP_AFTER = (_DOWNPOUR, _DELUGE, 2 * _DELUGE), (65, 75, 80)
 """Amounts of rain, and the humidity that they nearly always leave behind."""
 _UNLIKELY, _UNTHINKABLE = np.log([400, 20_000])
 """A working gauge would stay dry once in so many spells of such weather."""
+_IN_CLOUD = 85
+"""A day's mean humidity."""
 _CLOSE_KM = 30
 """A neighbour this far away counts half as much as one next door, and as much as the model."""
 
@@ -64,16 +66,18 @@ def _is_alone(days: Comparison, wettest: Floats, has_witnesses: Mask) -> Mask:
 
 
 def _keeps_tipping(days: Comparison, wettest: Floats, has_witnesses: Mask) -> Mask:
-    """A spell of too many wet days that should have been dry, as under a sprinkler or on a shaking mast."""
+    """Three wet days or more that should have been dry, as under a sprinkler or on a shaking mast."""
     own, humidity = days.own.mean, days.other("humidity").mean
     # The odds of a wet day, as in France, Greece and Australia. Its rain may have fallen the evening before.
     odds = 0.5 * np.where(has_witnesses, np.clip(wettest / np.fmax(own, 1), 0.2, 1) ** 2, 1)
-    dampness = _dampness(np.fmax(humidity, np.append(np.nan, humidity[:-1])))
+    humidity = np.fmax(humidity, np.append(np.nan, humidity[:-1]))
+    dampness = _dampness(humidity)
     # If the others had as much rain, it is the hygrometer that is wrong.
     odds *= np.where(wettest >= own, np.maximum(dampness, 0.5), dampness)
     # Wet days come in runs, so each is less of a surprise than it would be alone. But none ends a spell.
     surprise = np.log1p(np.sqrt(own.clip(0, _DOWNPOUR)) / odds) - 2.5
-    return spells(np.where(own < 1, -3, surprise.clip(min=0.01)), _UNLIKELY) & (own > 0)
+    surprise[humidity >= _IN_CLOUD] = 0  # A mountain or a windward coast can have days of rain to itself.
+    return spells(np.where(own < 1, -3, surprise.clip(0.01, _UNLIKELY / 2.5)), _UNLIKELY) & (own > 0)
 
 
 def _dampness(humidity: NDArray[np.floating]) -> Floats:

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from riskclass import __version__
 from riskclass.atomic import digest, write_text
 from riskclass.config.exclude import SensorPeriod
 from riskclass.config.root import Config
 from riskclass.errors import ConfigError, suggest
 from riskclass.geo.sphere import nearest, positions, unit_vectors
+from riskclass.quality.catalog import REVISION
 from riskclass.quality.checked import CheckedStation
 from riskclass.quality.station import DAYS_SETTINGS, NeighbourYears, StationChecks
 from riskclass.quality.summary import SUSPECT, Suspect, note_unchecked_readings
@@ -163,7 +163,7 @@ class _Network:
 
     def _digests(self, name: str) -> tuple[str, str]:
         one = self.checks[name]
-        settings = f"{__version__} {one.offset} {one.preference} {one.models} {one.exclude} {one.keep}"
+        settings = f"{REVISION} {one.offset} {one.preference} {one.models} {one.exclude} {one.keep}"
         return digest(settings), digest(str(self.neighbours[name]))
 
     def _save(self, records: dict[str, _Record]) -> None:

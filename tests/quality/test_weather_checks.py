@@ -256,7 +256,8 @@ def test_a_bucket_that_tips_in_dry_air_is_not_believed_at_night_either(tmp_path)
     weather = at_step("1h").assign(rain=0.0)
     weather.loc["2021-06-05 12:00", "rain"] = 0.2  # A few drops can fall through dry air.
     weather.loc["2021-06-10", "rain"] = 0.2 * (1 + np.arange(24) % 4)
-    verdicts = found(tmp_path, as_series(weather))
+    weather.loc["2021-06-11 00:00":"2021-06-11 02:00", ["rain", H]] = [[5, 85], [12, 93], [6, 90]]  # A storm.
+    verdicts = found(tmp_path, as_series(weather)).query("variable == 'rain'")
     assert [(one.reason, f"{one[3]:%d %H}", f"{one.to:%d %H}") for one in verdicts.itertuples()] == [
         ("rain in dry air", "10 00", "10 23")
     ]

@@ -145,9 +145,13 @@ def test_a_gauge_that_misses_two_wet_days_is_blocked_unless_its_air_stayed_dry(t
     assert not stations["lee"].overlapping(["rain"])
 
 
-@pytest.mark.parametrize(("wet", "is_set_aside"), [("A", True), ("ABC", False)])
-def test_a_week_of_light_rain_needs_a_share_at_the_neighbours(tmp_path, wet, is_set_aside):
+@pytest.mark.parametrize(
+    ("wet", "in_cloud", "is_set_aside"), [("A", False, True), ("ABC", False, False), ("A", True, False)]
+)
+def test_a_week_of_light_rain_needs_wet_neighbours_or_damp_air(tmp_path, wet, in_cloud, is_set_aside):
     network = {name: sound_weather(90, site) for site, name in enumerate("ABC")}
+    if in_cloud:
+        network["A"].loc["2021-03-05":"2021-03-13", H] = 85 + network["A"][H] / 8
     for name in wet:
         network[name].loc[pd.date_range("2021-03-07", periods=7), "rain"] = [3, 5, 2, 6, 4, 7, 3]
     verdicts = verdicts_on(checked(tmp_path, network, degrees_apart=0.2)["A"], "2021-03-10")
