@@ -1,7 +1,7 @@
 """Series that a publisher has copied from one station to others."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,8 @@ from riskclass.variables import ALL_POLLUTANTS
 _LEAST_SHARE = 0.9
 """Of the changes that two series both record, the share that must be identical."""
 _LEAST_CHANGES = 24
+_LEAST_COVERED = 0.9
+"""Of a whole copy's days, the share that its original has too."""
 _SAMPLED_STEPS = 200
 _CANDIDATE_SHARE = 0.7
 
@@ -63,6 +65,27 @@ def find_copies(
         others = [stations[station] for station in family if station != original]
         copies.append(Copy(pollutant, stations[original], others))
     return copies
+
+
+def whole_and_partial(
+    copies: Sequence[Copy], daily: Mapping[str, Mapping[str, pd.Series]]
+) -> tuple[list[Copy], list[Copy]]:
+    """A series that goes on beyond its original is partly its own, so the original cannot stand for it.
+
+    The daily means are by station id and pollutant.
+    """
+    whole, partial = [], []
+    for one in copies:
+        original, covered, beyond = daily[one.original.id][one.pollutant], [], []
+        for station in one.copies:
+            own = daily[station.id][one.pollutant]
+            if (own + original).count() >= _LEAST_COVERED * own.count():
+                covered.append(station)
+            else:
+                beyond.append(station)
+        whole += [replace(one, copies=covered)] if covered else []
+        partial += [replace(one, copies=beyond)] if beyond else []
+    return whole, partial
 
 
 def originals(copies: Sequence[Copy]) -> dict[tuple[str, str], Station]:

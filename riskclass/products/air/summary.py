@@ -57,7 +57,8 @@ class Standing:
     def is_over_on_too_little(self) -> bool:
         """The year's mean is over the limit, but too little was measured for a verdict."""
         is_open = self.assessment is not None and self.assessment.verdict == "insufficient"
-        return is_open and not self.limit.is_short_term and self.value > self.limit.value
+        is_over = self.value * self.limit.unit_size >= self.limit.exceeded_from
+        return is_open and not self.limit.is_short_term and is_over
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,6 +144,8 @@ class AirSummary:
     events: Mapping[date, Sequence[str]]
     winds: Mapping[str, Wind]
     copies: list[Copy]
+    partial_copies: list[Copy]
+    """These have many days that their original lacks, and count as series of their own."""
 
     @property
     def instruments(self) -> list[Instrument]:

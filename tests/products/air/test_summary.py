@@ -79,10 +79,24 @@ def test_a_copied_series_counts_once(tmp_path):
 
 
 @blank_charts()
-def test_a_mean_over_the_limit_is_told_though_too_little_was_measured(tmp_path):
-    project = project_with(tmp_path, [series(np.full(200, 63), period=86400)])
+@pytest.mark.parametrize(("own_days", "copy_of", "days_over"), [(55, None, 82), (10, "A", 45)])
+def test_a_copy_does_not_hide_its_own_worse_days(tmp_path, own_days, copy_of, days_over):
+    days, over = np.arange(365), range(5, 300, 8)
+    original = pm10("A", 40, over).take(days[:-own_days])
+    copy = replace(pm10("A", 40, [*over, *days[-own_days:]]), station="B").take(days[own_days + 30 :])
+    report = summarise(project_with(tmp_path, [original, copy]), ReportPeriod(2023)).reports["air"]
+    assert {one["station"]: one["copy_of"] for one in report.document["series"]} == {"A": None, "B": copy_of}
+    assert f"days: Beta ({days_over}), Alpha (40).\n" in report.text
+    assert ("PM10 at Beta: partly a copy of the series of Alpha" in report.text) == (copy_of is None)
+
+
+@blank_charts()
+@pytest.mark.parametrize(("mean", "is_over"), [(40.5, True), (40.2, False)])
+def test_a_mean_over_the_limit_once_rounded_is_told_though_too_little_was_measured(tmp_path, mean, is_over):
+    project = project_with(tmp_path, [series(np.full(200, mean), period=86400)])
     text = summarise(project, ReportPeriod(2023)).reports["air"].text
-    assert "too little was measured for a verdict: NO₂, annual mean over 40 µg/m³: Alpha (63)." in text
+    assert ("Over, but too little was measured" in text) == is_over
+    assert ("for a verdict: NO₂, annual mean over 40 µg/m³: Alpha (41)." in text) == is_over
 
 
 def test_a_finished_year_has_verdicts_and_works_for_one_station(tmp_path):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from riskclass.errors import NoDataError
 from riskclass.products.air.compliance import Compliance
-from riskclass.products.air.copies import Copy, families_in, find_copies, originals
+from riskclass.products.air.copies import Copy, families_in, find_copies, originals, whole_and_partial
 from riskclass.products.air.episodes import LEAST_RISE, USUAL_DAYS, Episode, find_episodes
 from riskclass.products.air.jobs.stations import AirStation, air_settings, air_stations, days_held
 from riskclass.products.air.jobs.statistics import compliance
@@ -64,7 +64,7 @@ def air_summary(project: Project, request: SummaryRequest) -> AirSummary:
         judged = compliance(project, NetworkYear(period.year, stations, year))
     standard = (limits := limits_for(air, period.year))[0].standard
     in_force = [limit for limit in limits if limit.standard == standard]
-    copies = _copies(
+    copies, partial_copies = _copies(
         project, {one.station.id: own.so_far for one, own in zip(network, everywhere, strict=True)}
     )
     copied = originals(copies)
@@ -86,7 +86,17 @@ def air_summary(project: Project, request: SummaryRequest) -> AirSummary:
     events = request.events_on([day for one in episodes for day in one.days]) if episodes else {}
     winds = _winds(project, pollutants, period.first, last)
     return AirSummary(
-        period, last, request.station, standard, pollutants, judged, episodes, events, winds, copies
+        period,
+        last,
+        request.station,
+        standard,
+        pollutants,
+        judged,
+        episodes,
+        events,
+        winds,
+        copies,
+        partial_copies,
     )
 
 
@@ -101,11 +111,14 @@ def _read(chosen: Collection[str], new_year: date, first: date, last: date, stor
     return _Read(so_far, period, {name: daily_series(around[name]) for name in LEAST_RISE if name in around})
 
 
-def _copies(project: Project, records: Mapping[str, Records]) -> list[Copy]:
+def _copies(project: Project, records: Mapping[str, Records]) -> tuple[list[Copy], list[Copy]]:
+    """The whole copies, and the partial ones."""
     rows = [{name: one.capture for name, one in own.items()} for own in records.values()]
     capture = pd.DataFrame(rows, list(records), dtype=float).fillna(0)
     is_enough = capture >= air_settings(project).min_capture
-    return find_copies(families_in(records), project.stations, is_enough, capture)
+    copies = find_copies(families_in(records), project.stations, is_enough, capture)
+    daily = {at: {name: pd.Series(one.daily) for name, one in own.items()} for at, own in records.items()}
+    return whole_and_partial(copies, daily)
 
 
 def _episodes(by_station: Sequence[dict[str, pd.Series]], first: date, last: date) -> list[Episode] | None:

@@ -10,7 +10,7 @@ import pandas as pd
 from riskclass.atomic import safe_name, write_json
 from riskclass.errors import NoDataError, from_until
 from riskclass.i18n import speaking
-from riskclass.products.air.copies import copy_families, find_copies, originals
+from riskclass.products.air.copies import copy_families, find_copies, originals, whole_and_partial
 from riskclass.products.air.jobs.stations import AirStation, air_settings, air_stations, days_held
 from riskclass.products.air.jobs.weather import LocalWeather, local_weather
 from riskclass.products.air.series import daily_series
@@ -21,8 +21,6 @@ from riskclass.products.interface import Report, Selection
 from riskclass.project import Project
 from riskclass.stations import Station
 from riskclass.workers import spread
-
-_LEAST_SHARED = 0.9
 
 
 def find_trends(
@@ -115,19 +113,16 @@ def _station_trends(
 def _originals(
     daily: Mapping[str, Mapping[str, pd.Series]], project: Project
 ) -> dict[tuple[str, str], Station]:
-    """By the station id and pollutant of each copy. A series that goes on beyond its original is its own."""
+    """By the station id and pollutant of each whole copy."""
     rows = [{name: series.count() for name, series in own.items()} for own in daily.values()]
     days = pd.DataFrame(rows, list(daily), dtype=float).fillna(0)
     families = []
     for name in days.columns:
         table = pd.DataFrame({station: own[name] for station, own in daily.items() if name in own})
         families += [(name, family) for family in copy_families(table.T)]
-    copied = originals(find_copies(families, project.stations, days >= days.max() / 2, days))
-    return {
-        (station, name): original
-        for (station, name), original in copied.items()
-        if (daily[station][name] + daily[original.id][name]).count() >= _LEAST_SHARED * days[name][station]
-    }
+    copies = find_copies(families, project.stations, days >= days.max() / 2, days)
+    whole, _partial = whole_and_partial(copies, daily)
+    return originals(whole)
 
 
 def _normalised(

@@ -10,10 +10,6 @@ from riskclass.variables import VARIABLES
 
 def words_on_copies(copies: Sequence[Copy], most: int | None = None) -> list[str]:
     """A sentence for each set of stations that share series."""
-    shared: dict[tuple[str, str], list[str]] = {}
-    for one in copies:
-        stations = name_of(one.original), in_words(map(name_of, one.copies))
-        shared.setdefault(stations, []).append(one.pollutant)
     sentences = [
         ngettext(
             "{pollutants} at {copies} is a copy of the series of {original}, and counts once.",
@@ -24,8 +20,29 @@ def words_on_copies(copies: Sequence[Copy], most: int | None = None) -> list[str
             copies=others,
             original=original,
         )
-        for (original, others), pollutants in shared.items()
+        for (original, others), pollutants in _by_stations(copies).items()
     ]
     if most is not None and len(sentences) > most:
         return [*sentences[:most], _("The report lists the others.")]
     return sentences
+
+
+def words_on_partial_copies(copies: Sequence[Copy]) -> list[str]:
+    text = _("{pollutants} at {copies}: partly a copy of the series of {original}, but counted separately.")
+    return [
+        text.format(
+            pollutants=in_words(VARIABLES[name].label for name in pollutants),
+            copies=others,
+            original=original,
+        )
+        for (original, others), pollutants in _by_stations(copies).items()
+    ]
+
+
+def _by_stations(copies: Sequence[Copy]) -> dict[tuple[str, str], list[str]]:
+    """The pollutants, by the names of the original and of its copies."""
+    shared: dict[tuple[str, str], list[str]] = {}
+    for one in copies:
+        stations = name_of(one.original), in_words(map(name_of, one.copies))
+        shared.setdefault(stations, []).append(one.pollutant)
+    return shared

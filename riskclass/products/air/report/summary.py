@@ -7,7 +7,7 @@ from riskclass.i18n import _, format_day, ngettext
 from riskclass.products.air.limits import Limit
 from riskclass.products.air.records import CAPTURE
 from riskclass.products.air.report import compliance, summary_plots, summary_tables
-from riskclass.products.air.report.copies import words_on_copies
+from riskclass.products.air.report.copies import words_on_copies, words_on_partial_copies
 from riskclass.products.air.summary import AirSummary, Instrument, PollutantSummary, less_copies
 from riskclass.render import document as doc
 from riskclass.render.palette import ACCENT, WARNING
@@ -76,6 +76,9 @@ def _findings(summary: AirSummary) -> list[str]:
         *(_("Over, but too little was measured for a verdict: {what}").format(what=one) for one in undecided),
     ]
     findings += _copied(summary)
+    findings += words_on_partial_copies(
+        [one for one in summary.partial_copies if summary.station in (None, one.original, *one.copies)]
+    )
     thin = [one for one in summary.instruments if one.capture < 100 * CAPTURE]
     suspect = [one for one in summary.instruments if one.is_suspect]
     for text, instruments in (
@@ -110,7 +113,16 @@ def _copied(summary: AirSummary) -> list[str]:
 
 
 def _at_stations(limit: Limit, at: int, instruments: Sequence[Instrument]) -> str:
-    worst = sorted(less_copies(instruments), key=lambda one: -one.standings[at].value)
+    """A copy is left out only if its original is named with as high a figure."""
+    standings = {one.station.id: one.standings[at] for one in instruments}
+
+    def is_told(one: Instrument) -> bool:
+        own, original = one.standings[at], standings.get(one.copy_of.id) if one.copy_of else None
+        if original is None:
+            return False
+        return own.value <= original.value or summary_tables.figure(own) == summary_tables.figure(original)
+
+    worst = sorted((one for one in instruments if not is_told(one)), key=lambda one: -one.standings[at].value)
     names = listing(f"{name_of(one.station)} ({summary_tables.figure(one.standings[at])})" for one in worst)
     return f"{compliance.describe_with_allowance(limit)}: {names}."
 
