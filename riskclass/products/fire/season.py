@@ -11,7 +11,6 @@ from riskclass.products.fire.calibration.saved import HIGH_CLASS
 from riskclass.products.period import ReportPeriod, span_of
 from riskclass.stations import Station
 
-"""Years are compared by their days in this class or above."""
 LEAST_COVER = 0.8
 """An earlier year is compared if it has values on this share of the days that this one has."""
 WORST_DAYS = 10

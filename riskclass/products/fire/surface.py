@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import compress
 from math import isnan, nan
 from typing import Self
 
@@ -32,7 +33,7 @@ SLIVER = 0.1
 """So small a part, at the edge of the reach of stations that stand elsewhere, does not speak for an area."""
 MARKED_SHARE = 0.25
 """An area takes the mark of stations that have so much of the say where it reaches its class, unless the
-unmarked stations alone give it that class too."""
+unmarked stations alone give it that class too. Stations that lift it to its class mark it with any say."""
 
 
 @dataclass(frozen=True)
@@ -310,25 +311,34 @@ class Interpolator:
         cells: list[Floats],
         marked: Mapping[str, Sequence[bool]],
     ) -> list[AreaDanger]:
-        reporting, _scores = self._scores(values)
-        says = {
-            mark: self._cells(reporting, np.array(has_it, np.float64)[list(reporting)])
-            for mark, has_it in marked.items()
-        }
-        unmarked = np.where(np.any(list(marked.values()), axis=0), nan, values).tolist()
+        reporting, scores = self._scores(values)
+        classes = self.scale.classes(scores)
+        has_mark = {mark: np.array(has_it, np.bool_)[list(reporting)] for mark, has_it in marked.items()}
+        is_sound = ~np.any(list(has_mark.values()), axis=0)
+        sound = tuple(compress(reporting, is_sound))
+
+        @cache
+        def say(mark: str, least_class: int) -> list[Floats]:
+            return self._cells(reporting, (has_mark[mark] & (classes >= least_class)).astype(np.float64))
+
         found = list(areas)
         for index, danger in enumerate(areas):
-            if danger.danger_class:
-                is_worst = self._within(index, cells) >= danger.score
-                shares = {mark: self._within(index, say)[is_worst].mean() for mark, say in says.items()}
-                marks = tuple(mark for mark, share in shares.items() if share >= MARKED_SHARE)
-                if marks and self._alone(index, unmarked).verdict != danger.verdict:
-                    found[index] = replace(danger, marks=marks)
+            if not (number := danger.danger_class):
+                continue
+            is_worst = self._within(index, cells) >= danger.score
+            weighty = [
+                mark for mark in marked if self._within(index, say(mark, 0))[is_worst].mean() >= MARKED_SHARE
+            ]
+            lifting = [mark for mark in marked if self._within(index, say(mark, number))[is_worst].any()]
+            if weighty or lifting:
+                alone = self._alone(index, sound, scores[is_sound])
+                reasons = weighty + lifting if alone.danger_class < number else weighty
+                if alone.verdict != danger.verdict:
+                    found[index] = replace(danger, marks=tuple(mark for mark in marked if mark in reasons))
         return found
 
-    def _alone(self, index: int, values: Sequence[float]) -> AreaDanger:
-        """One area from other values, without the work of a whole surface."""
-        reporting, scores = self._scores(values)
+    def _alone(self, index: int, reporting: tuple[int, ...], scores: Floats) -> AreaDanger:
+        """One area from these stations' scores, without the work of a whole surface."""
         area, points = self.region.areas[index], self._within(index, [land.vectors for land in self._lands])
         cells = np.full(len(points), nan)
         if reporting:

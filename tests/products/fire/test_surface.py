@@ -105,6 +105,13 @@ def test_a_class_rests_on_estimates_only_if_the_measured_stations_do_not_give_it
     assert (area.danger_class, area.marks) == (5, marks)
 
 
+@pytest.mark.parametrize(("measured", "marks"), [(3.5, ("doubtful",)), (4.5, ())])
+def test_a_station_that_lifts_an_area_marks_it_with_little_say(measured, marks):
+    marked = {"doubtful": [True, False, False], "estimated": [False, False, True]}
+    area = survey([0.5, 1.15, 0.05], [30, measured, 2], marked=marked).areas[1]
+    assert (area.danger_class, area.marks) == (5, marks)
+
+
 def test_one_marked_station_does_not_vouch_for_another():
     marked = {"doubtful": [True, False], "estimated": [False, True]}
     assert survey([0.3, 0.7], [9, 9], marked=marked).areas[0].marks == ("doubtful", "estimated")
