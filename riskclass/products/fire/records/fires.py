@@ -18,6 +18,7 @@ from riskclass.products.fire.records.places import (
     STATION,
     Places,
     days_in,
+    listed_under,
     optional,
     required,
     shared_column,
@@ -26,7 +27,7 @@ from riskclass.readings import Floats, Mask, Times
 from riskclass.sources.finding import find_files
 from riskclass.sources.station_list import degrees
 from riskclass.sources.tables import Column, Rows, open_table
-from riskclass.sources.tables.words import fold
+from riskclass.sources.tables.words import as_code, fold
 
 Indices = NDArray[np.intp]
 
@@ -147,7 +148,7 @@ def _require_kinds(setting: FireRecords, kinds: set[str]) -> None:
 def _stations(rows: Rows, setting: FireRecords, places: Places, within_km: float) -> Indices:
     """A place column that the config names comes first; then station, position and area.
 
-    If most fires have no position, an area that the station list names places more of them.
+    If most fires have no position, a shared column that is as exact places them all, so that years compare.
     """
     mapped = setting.columns
     by_area = mapped.area or setting.areas
@@ -160,15 +161,31 @@ def _stations(rows: Rows, setting: FireRecords, places: Places, within_km: float
     if mapped.lon or mapped.lat or ((has_degrees or has_its_own) and not by_area):
         lon, lat = _positions(rows, setting)
         is_vague = not (mapped.lon or mapped.lat) and np.isnan(lon + lat).mean() > 0.5
-        if not (area := shared_column(rows, places.stations) if is_vague else None):
+        area = _shared_area(rows, places) if is_vague else None
+        if area is None or not _is_exact(area, setting, places):
             return _by_position(lon, lat, places, within_km)
     else:
         area = (required if by_area else optional)(rows, mapped.area, _AREA)
-        area = area or shared_column(rows, places.stations)
+        area = area or _shared_area(rows, places)
     if area is not None:
         return _by_name(area, places.of_areas(area.distinct[0], area.name, setting), places)
     places.require_single(setting, "a column `station` or `area`, or `lon` and `lat`")
     return np.zeros(len(rows), np.intp)
+
+
+def _shared_area(rows: Rows, places: Places) -> Column | None:
+    """Not a column that is the same for all stations, which would give every fire to the first."""
+    column = shared_column(rows, places.stations)
+    if column and (places.is_single or len(set(listed_under(column.name, places.stations))) > 1):
+        return column
+    return None
+
+
+def _is_exact(area: Column, setting: FireRecords, places: Places) -> bool:
+    """Whether it can stand in for positions: each station has its own area, and not every fire is in it."""
+    listed = listed_under(area.name, places.stations)
+    was_filtered = as_code(area.name) in map(as_code, setting.where)
+    return len(set(listed)) == len(listed) and (was_filtered or len(set(area.distinct[0]) - {""}) > 1)
 
 
 def _by_name(column: Column, found: list[list[int]], places: Places) -> Indices:

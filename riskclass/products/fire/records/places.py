@@ -44,14 +44,23 @@ def required(rows: Rows, mapped: str | None, usual: Sequence[str]) -> Column:
     return column
 
 
+def listed_under(header: str, stations: Sequence[Station]) -> list[str]:
+    """The codes in a column of the station list, for the stations that have one."""
+    return [as_code(text) for each in stations if (text := each.details.get(header.lower()))]
+
+
 def shared_column(rows: Rows, stations: Sequence[Station]) -> Column | None:
-    """A column that the station list has too, such as `prefecture`, with the values of most stations."""
+    """A column that the station list has too, such as `prefecture`, with the values of most stations.
+
+    Of several, it is the one that tells most stations apart, and then most rows: not `country`.
+    """
+    fineness = {}
     for header in rows.table.names:
-        if own := [as_code(text) for each in stations if (text := each.details.get(header.lower()))]:
+        if own := listed_under(header, stations):
             found = set(map(as_code, rows[header].distinct[0]))
             if 2 * sum(code in found for code in own) > len(stations):
-                return rows[header]
-    return None
+                fineness[header] = len(found.intersection(own)), len(found)
+    return rows[max(fineness, key=fineness.__getitem__)] if fineness else None
 
 
 def days_in(rows: Rows, mapped: str | None) -> Times:

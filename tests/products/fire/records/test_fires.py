@@ -75,6 +75,32 @@ def test_each_fire_goes_to_one_station_or_is_reported(table, header, places, set
     assert list(map(str, record.notes)) == ["Fires that belong to no station, and are left out: 1."]
 
 
+def in_greece(*stations):
+    return [replace(each, details={"country": "GR"} | each.details) for each in stations]
+
+
+def test_the_finest_shared_column_places_the_fires(table):
+    stations = in_greece(ATHENS, CRETE)
+    path = table("date,area_ha,country,district", "2020-07-01,1,GR,09", "2020-07-02,1,GR,67")
+    assert read(path, stations).station.tolist() == [1, 0]
+    assert read(path, stations[:1]).day.astype(str).tolist() == ["2020-07-02"]
+    with pytest.raises(InputError, match="does not say where"):
+        read(table("date,area_ha,country", "2020-07-01,1,GR"), stations)
+
+
+@pytest.mark.parametrize("header", ["country", "district"])
+def test_a_column_that_stations_share_a_value_of_does_not_displace_positions(table, header):
+    stations = in_greece(ATHENS, CRETE, replace(CRETE, id="LGSA", lon=24.15))
+    one, other = ("GR", "GR") if header == "country" else ("9", "67")
+    rows = [f"2020-07-01,1,{one},24.1,35.4", f"2019-07-01,1,{one},,", f"2019-07-02,1,{other},,"]
+    assert read(table(f"date,area_ha,{header},lon,lat", *rows), stations).station.tolist() == [2]
+
+
+def test_a_lone_stations_country_does_not_displace_positions(table):
+    rows = ["2020-07-01,1,GR,23.9,37.9", "2020-07-01,1,GR,22.9,40.6", *["2019-07-01,1,GR,,"] * 3]
+    assert len(read(table("date,area_ha,country,lon,lat", *rows), in_greece(ATHENS)).day) == 1
+
+
 def test_a_station_or_month_that_the_record_cannot_speak_for_is_unknown(table):
     path = table("date,area_ha,lon,lat", "2020-06-01,1,23.9,37.9", "2020-07-09,1,,", "2020-08-30,1,23.9,37.9")
     fires = on(read(path, (ATHENS, CRETE)), "2020-06-20", "2020-07-20", "2020-08-20")
