@@ -28,9 +28,9 @@ COMMANDS_INTRO = """\
 - `--date`, `--from` and `--to` take days, written as `2025-07-10`.
 - `--scheduler ADDRESS` sends the work to a [Dask cluster](daemon.md#large-networks).
 
-Results go to standard output, and progress and logs to standard error. The exit status is 0 when the work is
-done, 1 when it failed, and 2 for bad usage, config or input. It is 3 when a source, a subject or an alert
-failed, and the rest was published.
+Results go to standard output, progress and logs to standard error. The exit status is 0 for success, 1 for
+failure, and 2 for bad usage, config or input. It is 3 when only a source, subject or alert failed, or
+`ingest` skipped files while a listed station has no measurements.
 """
 
 CONFIG_INTRO = """\

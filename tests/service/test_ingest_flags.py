@@ -54,6 +54,18 @@ def test_unread_files_fail_the_ingest_if_a_listed_station_has_nothing(tmp_path, 
         assert ("Salonica.csv. Listed stations with no readings: LGTS." in result.err) == bool(status)
 
 
+def test_a_model_does_not_make_up_for_a_stations_unread_file(tmp_path):
+    for name in ("LGAV", "Salonica", "model_LGAV", "model_LGTS"):
+        write_hours(tmp_path / f"{name}.csv", "time,humidity", {12: 40, 13: 45})
+    sources = [
+        {"type": "file", "path": "[LS]*.csv"},
+        {"type": "file", "path": "model_*.csv", "kind": "model"},
+    ]
+    config = write_config(tmp_path, "id,lat,lon\nLGAV,37.94,23.94\nLGTS,40.52,22.97\n", sources=sources)
+    result = riskclass("ingest", "-c", config)
+    assert (result.status, "Not read: Salonica.csv. Listed" in result.err) == (3, True)
+
+
 def test_like_notes_on_many_files_are_one(tmp_path):
     for year in range(48):
         write_hours(tmp_path / f"raw{year}.csv", "time,humidity,Wind at mast", {10: "30,5"})

@@ -112,7 +112,11 @@ def mismatch_of(project: Project, results: list[Ingested]) -> str | None:
     """A folder may hold more stations than the list. But if listed ones have nothing, names likely differ."""
     if not (unread := [name for result in results for name in result.unread]):
         return None
-    held = {span.station for span in project.store.log.spans()}
+    # A model has values for every station, which do not make up for measurements that were not read.
+    models = project.model_sources
+    lacks_measurements = any(result.unread and result.source not in models for result in results)
+    spans = project.store.log.spans()
+    held = {span.station for span in spans if not (lacks_measurements and span.source in models)}
     if not (empty := [each.name for each in project.stations.values() if each.id not in held]):
         return None
     return (
