@@ -103,8 +103,8 @@ def write_fires(network: Network) -> None:
 
 PARTS = {
     "ingest": time_ingest,
-    "fdi": partial(time_fire, index="fdi"),
     "fwi": partial(time_fire, index="fwi"),
+    "fdi": partial(time_fire, index="fdi"),  # Last, since the desk maps an hour, and FWI has none.
     "daemon": time_daemon,
     "desk": time_desk,
     "verify": partial(command, line="verify"),
