@@ -219,7 +219,10 @@ def _reasons(calibration: Calibration, setting: LimitsSetting) -> list[str]:
         "extreme days are drawn in. They differ from the single fits that are compared further on."
     )
     if calibration.index in LONG_TAILED:
-        rare = _("Class 5 begins no lower than percentile {percentile}, so that the alarm stays rare.")
+        rare = _(
+            "Class 5 begins no lower than percentile {percentile} of those seasons, so that the alarm stays "
+            "rare. Its share of all days can be higher, since the newest and most unusual weeks weigh less."
+        )
         steadied += " " + rare.format(percentile=LOWEST_ALARM)
     return [rule, _verdict(calibration.daily), steadied]
 
