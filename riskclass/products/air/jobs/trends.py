@@ -39,17 +39,8 @@ def find_trends(
     ]
     work = partial(_station_trends, first, last, pollutants, normalise)
     parts = list(spread(work, tasks, "Trends"))
-    copied = _originals(
-        {task[0].station.id: daily for task, (_, daily) in zip(tasks, parts, strict=True)}, project
-    )
-    found = [one for own, _ in parts for one in own]
-    fitted = {(one.station.id, one.pollutant) for one in found if one.trend}
-    for at, one in enumerate(found):
-        if (original := copied.get((one.station.id, one.pollutant))) and (
-            original.id,
-            one.pollutant,
-        ) in fitted:
-            found[at] = replace(one, copy_of=original)
+    daily = {stored.station.id: means for (stored, _), (_, means) in zip(tasks, parts, strict=True)}
+    found = _with_originals([one for own, _ in parts for one in own], _originals(daily, project))
     if not any(one.trend for one in found):
         raise NoDataError(
             f"A trend needs {LEAST_MONTHS} months of data, and no series has them"
@@ -108,6 +99,13 @@ def _station_trends(
 
     weather = daily_weather(local.hourly(first, last))
     return [_normalised(one, daily[one.pollutant], weather, local) for one in found], daily
+
+
+def _with_originals(found: list[SeriesTrend], copied: Mapping[tuple[str, str], Station]) -> list[SeriesTrend]:
+    """A copy gives way only to an original that has a trend."""
+    fitted = {(one.station.id, one.pollutant) for one in found if one.trend}
+    usable = {key: original for key, original in copied.items() if (original.id, key[1]) in fitted}
+    return [replace(one, copy_of=usable.get((one.station.id, one.pollutant))) for one in found]
 
 
 def _originals(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from riskclass.i18n import _, ngettext
 from riskclass.products.air.copies import Copy
+from riskclass.products.air.report.words import labels_of
 from riskclass.render.words import in_words, name_of
-from riskclass.variables import VARIABLES
 
 
 def words_on_copies(copies: Sequence[Copy], most: int | None = None) -> list[str]:
@@ -15,11 +15,7 @@ def words_on_copies(copies: Sequence[Copy], most: int | None = None) -> list[str
             "{pollutants} at {copies} is a copy of the series of {original}, and counts once.",
             "{pollutants} at {copies} are copies of the series of {original}, and count once.",
             len(pollutants),
-        ).format(
-            pollutants=in_words(VARIABLES[name].label for name in pollutants),
-            copies=others,
-            original=original,
-        )
+        ).format(pollutants=labels_of(pollutants), copies=others, original=original)
         for (original, others), pollutants in _by_stations(copies).items()
     ]
     if most is not None and len(sentences) > most:
@@ -30,11 +26,7 @@ def words_on_copies(copies: Sequence[Copy], most: int | None = None) -> list[str
 def words_on_partial_copies(copies: Sequence[Copy]) -> list[str]:
     text = _("{pollutants} at {copies}: partly a copy of the series of {original}, but counted separately.")
     return [
-        text.format(
-            pollutants=in_words(VARIABLES[name].label for name in pollutants),
-            copies=others,
-            original=original,
-        )
+        text.format(pollutants=labels_of(pollutants), copies=others, original=original)
         for (original, others), pollutants in _by_stations(copies).items()
     ]
 

@@ -8,6 +8,7 @@ from riskclass.products.air.limits import Limit
 from riskclass.products.air.records import CAPTURE
 from riskclass.products.air.report import compliance, summary_plots, summary_tables
 from riskclass.products.air.report.copies import words_on_copies, words_on_partial_copies
+from riskclass.products.air.report.words import labels_of
 from riskclass.products.air.summary import AirSummary, Instrument, PollutantSummary, less_copies
 from riskclass.render import document as doc
 from riskclass.render.palette import ACCENT, WARNING
@@ -107,9 +108,9 @@ def _copied(summary: AirSummary) -> list[str]:
     for one in summary.copies:
         if summary.station in (family := [one.original, *one.copies]):
             names = in_words(sorted(name_of(each) for each in family if each != summary.station))
-            shared.setdefault(names, []).append(VARIABLES[one.pollutant].label)
+            shared.setdefault(names, []).append(one.pollutant)
     text = _("The readings of {pollutants} are identical at {names}, and may have been measured there.")
-    return [text.format(pollutants=in_words(labels), names=names) for names, labels in shared.items()]
+    return [text.format(pollutants=labels_of(held), names=names) for names, held in shared.items()]
 
 
 def _at_stations(limit: Limit, at: int, instruments: Sequence[Instrument]) -> str:

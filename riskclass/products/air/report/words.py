@@ -11,7 +11,7 @@ from riskclass.products.air.index import AQI_EDGES, Breakpoints, Grade, Index, I
 from riskclass.products.air.peaks import Peak
 from riskclass.quality.verdicts import worded
 from riskclass.render.palette import NO_DATA
-from riskclass.render.words import DASH, half_up, name_of
+from riskclass.render.words import DASH, half_up, in_words, name_of
 from riskclass.variables import VARIABLES
 
 
@@ -101,6 +101,10 @@ def type_name(official: str) -> str:
 
 def labels(pollutants: Iterable[str], between: str = ", ") -> str:
     return between.join(VARIABLES[name].label for name in pollutants)
+
+
+def labels_of(pollutants: Iterable[str]) -> str:
+    return in_words(VARIABLES[name].label for name in pollutants)
 
 
 def grade_number(grade: Grade) -> str:

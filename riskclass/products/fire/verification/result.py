@@ -89,14 +89,17 @@ class HeldOutSkill:
             comparison.Rival.of(holdout, each.setup, holdout.classes(each), ours)
             for each in fits[: len(rivals)]
         ]
+        untested = np.zeros_like(classed)
+        with_official = untested if holdout.official is None else classed & (holdout.official > 0)
+        with_fires = classed & holdout.fires.known if holdout.fires else untested
         return cls(
             comparison.Skill.of(holdout, ours, classed),
             comparison.gaps_of(holdout, configured.setup, ~classed & holdout.recorded),
             sorted(set(holdout.year[(classed & holdout.recorded).any(axis=0)].tolist())),
-            None if holdout.official is None else _period(holdout, classed & (holdout.official > 0)),
-            _period(holdout, classed & holdout.fires.known) if holdout.fires else None,
-            [] if holdout.official is None else _stations(holdout, classed & (holdout.official > 0)),
-            _stations(holdout, classed & holdout.fires.known) if holdout.fires else [],
+            _period(holdout, with_official),
+            _period(holdout, with_fires),
+            _stations(holdout, with_official),
+            _stations(holdout, with_fires),
             compared,
             choose(holdout, configured, fits, ours),
             comparison.missed_days(holdout, ours),

@@ -10,6 +10,7 @@ from riskclass.geo.sphere import positions
 from riskclass.i18n import _, join_clauses, ngettext
 from riskclass.products.air.limits import standard_title
 from riskclass.products.air.report.compliance import describe
+from riskclass.products.air.report.words import labels_of
 from riskclass.products.groups.closure import PROTECTIONS, TOLERATED_ERROR, ClosureReview, Site
 from riskclass.products.groups.findings import Findings
 from riskclass.products.groups.report.style import decimals_for
@@ -41,7 +42,7 @@ def closure_sentence(findings: Findings) -> str:
         return _("None: each station is protected, or cannot be rebuilt closely from the others.")
     clauses = [
         _("{pollutants} at {names}").format(
-            pollutants=in_words(VARIABLES[one.pollutant].label for one in reviews),
+            pollutants=labels_of(one.pollutant for one in reviews),
             names=_names(reviews[0].proposed, max(1, _MOST_CANDIDATES // len(alike))),
         )
         for reviews in alike.values()

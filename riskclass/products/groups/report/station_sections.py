@@ -7,13 +7,13 @@ import numpy as np
 
 from riskclass.i18n import _, format_day
 from riskclass.products.air.report.copies import words_on_copies
-from riskclass.products.air.report.words import labels, type_name
+from riskclass.products.air.report.words import labels, labels_of, type_name
 from riskclass.products.groups.findings import Findings
 from riskclass.products.groups.members import StationGroups
 from riskclass.products.groups.redundancy import CLOSE_CORRELATION, CLOSE_DIFFERENCE, StandIn, each_pair_once
 from riskclass.products.groups.report import station_words as words
 from riskclass.products.groups.report.description import confusion_table
-from riskclass.products.groups.report.station_words import labels_of, names_of
+from riskclass.products.groups.report.station_words import names_of
 from riskclass.products.groups.report.style import badge, decimals_for, two_abreast
 from riskclass.quality.verdicts import worded
 from riskclass.render import document as doc

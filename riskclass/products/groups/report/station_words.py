@@ -8,6 +8,7 @@ from riskclass.i18n import N_, _, ngettext
 from riskclass.products.air.compliance import stations_at_fault
 from riskclass.products.air.limits import Limit, standard_title
 from riskclass.products.air.report.copies import words_on_copies
+from riskclass.products.air.report.words import labels_of
 from riskclass.products.groups.findings import Findings
 from riskclass.products.groups.members import Member, StationGroups, takes_square_root
 from riskclass.products.groups.report.review import closure_sentence
@@ -39,10 +40,6 @@ def subject_of(findings: Findings) -> Subject:
 
 def names_of(members: Iterable[Member], most: int = _MOST_NAMED) -> str:
     return in_words((name_of(one.station) for one in members), most)
-
-
-def labels_of(pollutants: Iterable[str]) -> str:
-    return in_words(VARIABLES[name].label for name in pollutants)
 
 
 def units_of(pollutants: Iterable[str]) -> str:
