@@ -1,7 +1,6 @@
 """Whether an afternoon was read often enough for its worst reading to stand for the day."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from riskclass.readings import Columns, Mask
@@ -24,11 +23,14 @@ def afternoon_cover(rows: Columns) -> tuple[Mask, Mask]:
 
 def _usual_afternoon_hours(hours: NDArray[np.int8]) -> NDArray[np.int32]:
     """The median over the station's latest days with an afternoon, or over its first ones to begin with."""
-    reported = hours[hours > 0].astype(np.int32)
+    reported = hours[hours > 0]
     window = min(USUAL_RATE_DAYS, len(reported))
     if not window:
         return np.ones(len(hours), np.int32)
-    # A rolling median that takes the higher of two middle values.
-    medians = np.sort(sliding_window_view(reported, window))[:, window // 2]
+    # The higher of two middle values is the most hours that half the window reach. Sorting is slower.
+    medians = np.ones(len(reported) - window + 1, np.int32)
+    for least in range(2, reported.max() + 1):
+        reaching = np.cumsum(np.append(0, reported >= least))
+        medians += 2 * (reaching[window:] - reaching[:-window]) >= window
     reported_so_far = np.cumsum(hours > 0)
     return np.asarray(medians[np.maximum(reported_so_far - window, 0)])

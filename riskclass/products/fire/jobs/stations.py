@@ -149,6 +149,12 @@ class WeatherStation:
             dict(zip(parts, self.checked.cache.derived(self._settings, rebuild), strict=True))
         )
 
+    @property
+    def is_summarised(self) -> bool:
+        """Whether the cached summary lacks no more than the recent days."""
+        true_until = np.datetime64(self.checked.cache.true_until(self._settings), "s")
+        return bool(true_until > np.datetime64(self.today - KEPT))
+
     @cached_property
     def _settings(self) -> str:
         """What the summary depends on, besides the readings and the verdicts on them."""
@@ -261,4 +267,7 @@ def current_days(
 def for_each_station(
     project: Project, work: Callable[[WeatherStation], Result], fire: Fire | None = None
 ) -> Iterator[Result]:
-    return spread(work, weather_stations(project, fire).values(), "Daily values")
+    stations = weather_stations(project, fire).values()
+    # Summarising years of readings gains from threads. A few days' worth is all small NumPy calls.
+    is_routine = all(each.is_summarised for each in stations)
+    return spread(work, stations, "Daily values", holds_the_gil=is_routine)
